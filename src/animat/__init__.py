@@ -1,0 +1,1 @@
+"""Artificial animals that learn from their own happiness."""

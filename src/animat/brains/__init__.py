@@ -1,0 +1,28 @@
+"""What chooses actions: neural networks and scripts, behind the one `Policy` interface."""
+
+from animat.brains.chase import Chase
+from animat.brains.forage import Forage
+from animat.brains.lstm import LSTM
+from animat.brains.mlp import MLP
+from animat.brains.network import AnyBrain, Brain, Dense, Network, Neural
+from animat.brains.policy import Percepts, Policy, Repertoire
+from animat.brains.script import AnyScript, Random, Script, Still
+
+__all__ = [
+    "LSTM",
+    "MLP",
+    "AnyBrain",
+    "AnyScript",
+    "Brain",
+    "Chase",
+    "Dense",
+    "Forage",
+    "Network",
+    "Neural",
+    "Percepts",
+    "Policy",
+    "Random",
+    "Repertoire",
+    "Script",
+    "Still",
+]

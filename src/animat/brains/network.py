@@ -1,0 +1,99 @@
+"""Brains that learn: what a network is, and how one steers."""
+
+from abc import abstractmethod
+from typing import Annotated
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from animat.brains.policy import Percepts
+from animat.parts import AnyMember, Variant
+
+
+class Dense(eqx.Module):
+    """An affine map of `[inputs, batch]`. With the batch last, XLA vectorises along it."""
+
+    weight: Array
+    bias: Array
+
+    def __init__(self, inputs: int, outputs: int, rng: np.random.Generator, gain: float = 1.0):
+        """Orthogonal weights, made with NumPy so that nothing has to compile."""
+        noise = rng.standard_normal((max(inputs, outputs), min(inputs, outputs)))
+        basis, triangle = np.linalg.qr(noise)
+        basis *= gain * np.sign(np.diag(triangle))
+        self.weight = jax.device_put((basis if outputs >= inputs else basis.T).astype(np.float32))
+        self.bias = jax.device_put(np.zeros((outputs, 1), np.float32))
+
+    def __call__(self, inputs: Array) -> Array:
+        return self.weight @ inputs + self.bias
+
+
+class Network(eqx.Module):
+    """A function from inputs and memory to outputs, whose arrays are what is learned."""
+
+    @property
+    def memory_size(self) -> int:
+        return 0
+
+    @abstractmethod
+    def step(self, memory: Array, inputs: Array) -> tuple[Array, Array]:
+        """The new memory and the outputs. All four arrays are `[size, batch]`."""
+
+    def unroll(self, memory: Array, inputs: Array, alive: Array) -> tuple[Array, Array]:
+        """Run on `[size, steps, batch]`: the memory after each step, and the outputs.
+
+        Memory is wiped after a step on which `alive`, `[steps, batch]`, is off.
+        """
+        if not self.memory_size:
+            no_memory = jnp.zeros((0, alive.size))
+            _, outputs = self.step(no_memory, inputs.reshape(len(inputs), alive.size))
+            return jnp.zeros((0, *alive.shape)), outputs.reshape(-1, *alive.shape)
+
+        def one_step(memory: Array, now: tuple[Array, Array]) -> tuple[Array, tuple[Array, Array]]:
+            memory, outputs = self.step(memory, now[0])
+            return memory * now[1], (memory * now[1], outputs)
+
+        _, (memories, outputs) = jax.lax.scan(one_step, memory, (inputs.swapaxes(0, 1), alive))
+        return memories.swapaxes(0, 1), outputs.swapaxes(0, 1)
+
+
+class Brain(Variant, tag="kind", default="mlp"):
+    """The architecture that the learner trains."""
+
+    shared: bool = False
+    """Whether one network gives both the policy and the value, or each has its own."""
+
+    @abstractmethod
+    def build(self, inputs: int, outputs: int, rng: np.random.Generator) -> Network:
+        """An untrained network, whose outputs should be near 0."""
+
+    def networks(self, inputs: int, choices: int, rng: np.random.Generator) -> list[Network]:
+        """The first network's first outputs are logits. The last one's last is the value."""
+        sizes = [choices + 1] if self.shared else [choices, 1]
+        return [self.build(inputs, outputs, rng) for outputs in sizes]
+
+
+AnyBrain = Annotated[Brain, AnyMember()]
+
+
+class Neural(eqx.Module):
+    """The policy of a network that all the animats of a species share."""
+
+    network: Network
+
+    def blank_memory(self, animats: int, worlds: int) -> Array:
+        return jnp.zeros((self.network.memory_size, animats, worlds))
+
+    def decide(self, percepts: Percepts, memory: Array) -> tuple[Array, Array]:
+        inputs = percepts.layout.encode(percepts.observation)
+        remembered, outputs = self.network.step(merge_animats(memory), merge_animats(inputs))
+        logits = outputs[: len(percepts.layout.choices)]
+        return logits.reshape(-1, *memory.shape[1:]), remembered.reshape(memory.shape)
+
+
+def merge_animats(values: Array) -> Array:
+    """`[..., animats, worlds]` as one batch."""
+    return values.reshape(*values.shape[:-2], values.shape[-2] * values.shape[-1])

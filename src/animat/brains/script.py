@@ -1,0 +1,74 @@
+"""Policies that follow rules and do not learn."""
+
+from abc import abstractmethod
+from typing import Annotated, Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from jax.typing import ArrayLike
+
+from animat.brains.policy import Percepts
+from animat.parts import AnyMember, Variant
+from animat.world import Action, Layout
+from animat.world.actions import Idle, Move
+
+NEVER = 1e-30  # a probability with a finite logarithm
+
+
+class Script(Variant, tag="kind", default="forage"):
+    """A rule from what an animat observes to what it does."""
+
+    @abstractmethod
+    def odds(self, percepts: Percepts) -> ArrayLike:
+        """The relative chance of each choice. It must broadcast to `[choices, animats, worlds]`."""
+
+    def check(self, layout: Layout) -> None:
+        """Raise a `FieldError` if the species lacks something that the script needs."""
+
+    def blank_memory(self, animats: int, worlds: int) -> Any:
+        return None
+
+    def decide(self, percepts: Percepts, memory: Any) -> tuple[Array, Any]:
+        shape = (len(percepts.layout.choices), *percepts.observation.shape[1:])
+        odds = jnp.asarray(self.odds(percepts), jnp.float32)
+        return jnp.log(jnp.broadcast_to(odds, shape) + NEVER), memory
+
+
+AnyScript = Annotated[Script, AnyMember()]
+
+
+def doing(layout: Layout, action_type: type[Action], odds: ArrayLike = 1.0) -> Array:
+    """`odds` for the choices of one kind of action, and 0 for the rest."""
+    rows = []
+    for name, action in layout.body.actions.items():
+        choices = len(action.choices(name, layout.world.habitat))
+        shape = jnp.broadcast_shapes((choices, 1, 1), jnp.shape(odds))[1:]
+        matches = isinstance(action, action_type)
+        rows.append(jnp.broadcast_to(odds if matches else 0.0, (choices, *shape)))
+    return jnp.concatenate(rows)
+
+
+def upwards(layout: Layout) -> Array:
+    """1 for the direction "up", `[directions, 1, 1]`."""
+    return jnp.asarray(np.maximum(-layout.world.habitat.headings[:, -1], 0), jnp.float32)
+
+
+def alignment(layout: Layout, vector: Array) -> Array:
+    """The component of `vector` along each direction, `[directions, animats, worlds]`."""
+    return (layout.world.habitat.headings * vector).sum(axis=1)
+
+
+class Random(Script, name="random"):
+    """Every choice is equally likely."""
+
+    def odds(self, percepts: Percepts) -> ArrayLike:
+        return 1.0
+
+
+class Still(Script, name="idle"):
+    """Always idles. A species that cannot idle avoids moving, if it can."""
+
+    def odds(self, percepts: Percepts) -> ArrayLike:
+        layout = percepts.layout
+        return doing(layout, Idle) + 1e-15 * (1 - doing(layout, Move))

@@ -1,0 +1,182 @@
+"""Pretraining: rollouts and PPO updates in turn, for every species that learns."""
+
+import math
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from numpy.typing import NDArray
+
+from animat.brains import Network, Neural, Repertoire
+from animat.brains.network import merge_animats
+from animat.learning import ppo
+from animat.learning.experience import Experience, Steps, digest, sequence_length
+from animat.learning.settings import Learner
+from animat.motivation import Motivation
+from animat.simulation import Carry, Simulation, Track, begin, compiled, pack, rollout
+from animat.simulation.rewards import require_finite, rewards
+from animat.world import Layout, World
+from animat.world.dice import generator, world_seeds
+
+
+class Pupil(NamedTuple):
+    """What a learning species brings to training."""
+
+    networks: list[Network]
+    motivation_name: str
+    motivation: Motivation
+
+
+class Progress(NamedTuple):
+    """One species' learning so far."""
+
+    optimised: list[ppo.Optimised]
+    memories: list[Array]  # each network's, [size, batch]
+
+
+class TrainingState(NamedTuple):
+    """All that training needs in order to go on exactly as it would have."""
+
+    updates: int
+    carry: Carry
+    progress: dict[str, Progress]
+
+
+class Outcome(NamedTuple):
+    """How one species did in one rollout."""
+
+    lives: int  # that ended
+    lifetime: float  # their mean, or NaN
+    reward: float  # per step
+
+
+def with_network(policy: Any, network: Network) -> Repertoire:
+    """A learning species' policy, whose first member is the learned one, with new weights."""
+    return Repertoire((Neural(network), *policy.policies[1:]), policy.playing)
+
+
+def steps_of(layout: Layout, track: Track, reward: Array) -> Steps:
+    """A track as the learner sees it."""
+    inputs = layout.encode(track.moments.observation)
+    steps = Steps(
+        inputs, track.moments.alive, track.action, track.log_probability, reward, track.after.died
+    )
+    return jax.tree.map(merge_animats, steps)
+
+
+@compiled("species", "name")
+def score(world: World, motivation: Motivation, track: Track, *, species: str, name: str) -> Array:
+    return rewards(Layout(world, species), name, motivation, track)
+
+
+@compiled("batch")
+def _start(networks: list[Network], *, batch: int) -> Progress:
+    memories = [jnp.zeros((network.memory_size, batch)) for network in networks]
+    return Progress([ppo.Optimised.fresh(network) for network in networks], memories)
+
+
+@compiled("species")
+def _digest(
+    world: World,
+    learner: Learner,
+    networks: list[Network],
+    memories: list[Array],
+    track: Track,
+    reward: Array,
+    *,
+    species: str,
+) -> tuple[Experience, list[Array], list[Array]]:
+    return digest(learner, networks, memories, steps_of(Layout(world, species), track, reward))
+
+
+_improve = compiled("role")(ppo.improve)
+
+
+class Trainer:
+    """Trains every pupil at once. Each random number follows from the seed and the update."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        pupils: dict[str, Pupil],
+        learner: Learner,
+        steps: int,
+        seed: int,
+    ) -> None:
+        self.world, self.pupils, self.learner, self.seed = simulation.world, pupils, learner, seed
+        animats = self.world.slots(self.world.focal)
+        self.worlds = learner.worlds(animats)
+        self.rollout_steps = learner.rollout_steps(animats)
+        self.steps_per_update = self.rollout_steps * self.worlds * animats
+        self.updates = math.ceil(steps / self.steps_per_update)
+        self._simulation, self._learner = pack((simulation, learner))
+        self._motivations = pack({name: pupil.motivation for name, pupil in pupils.items()})
+
+    def start(self) -> TrainingState:
+        simulation = self._simulation._replace(conditions=self.learner.conditions(0))
+        carry = begin(simulation, world_seeds(self.seed, "training", self.worlds))
+        progress = {
+            species: _start(pupil.networks, batch=self.world.slots(species) * self.worlds)
+            for species, pupil in self.pupils.items()
+        }
+        return TrainingState(0, carry, progress)
+
+    def update(self, state: TrainingState) -> tuple[TrainingState, dict[str, Outcome]]:
+        """Gather one buffer and learn from it."""
+        policies = {
+            species: with_network(self._simulation.policies[species], progress.optimised[0].network)
+            for species, progress in state.progress.items()
+        }
+        conditions = self.learner.conditions(state.updates / self.updates)
+        simulation = self._simulation.with_policies(policies)._replace(conditions=conditions)
+        carry, trajectory = rollout(simulation, state.carry, steps=self.rollout_steps)
+
+        progress, outcomes = {}, {}
+        for species, pupil in self.pupils.items():
+            track, name = trajectory.tracks[species], pupil.motivation_name
+            reward = score(
+                simulation.world, self._motivations[species], track, species=species, name=name
+            )
+            progress[species] = self._learn(species, state, track, reward)
+            require_finite(reward, Layout(self.world, species), name, pupil.motivation, track)
+            outcomes[species] = _outcome(track, np.asarray(reward))
+        return TrainingState(state.updates + 1, carry, progress), outcomes
+
+    def _learn(self, species: str, state: TrainingState, track: Track, reward: Array) -> Progress:
+        optimised, memories = state.progress[species]
+        networks = [each.network for each in optimised]
+        experience, starts, memories = _digest(
+            self._simulation.world,
+            self._learner,
+            networks,
+            memories,
+            track,
+            reward,
+            species=species,
+        )
+        rng = generator(self.seed, f"minibatches of {species}", state.updates)
+        size = self.learner.minibatch // sequence_length(self.learner, networks[0])
+        minibatches = _shuffled(rng, experience.alive.shape[1], size, self.learner.epochs)
+        rates = self.learner.rates(state.updates / self.updates)
+        roles = ppo.roles(len(networks), len(self.world.choices(species)))
+        optimised = [
+            _improve(each, start, experience, minibatches, rates, role=role)
+            for each, start, role in zip(optimised, starts, roles, strict=True)
+        ]
+        return Progress(optimised, memories)
+
+
+def _shuffled(rng: np.random.Generator, count: int, size: int, epochs: int) -> NDArray[np.int32]:
+    """Whole minibatches for every epoch. NumPy shuffles far faster than XLA sorts."""
+    size = min(max(size, 1), count)
+    orders = [rng.permutation(count)[: count - count % size] for _ in range(epochs)]
+    return np.concatenate(orders, dtype=np.int32).reshape(-1, size)
+
+
+def _outcome(track: Track, reward: NDArray[np.float32]) -> Outcome:
+    ended = np.asarray(track.moments.cause)[1:] >= 0
+    lifetimes = np.asarray(track.moments.age)[1:][ended]
+    lifetime = float(lifetimes.mean()) if len(lifetimes) else math.nan
+    return Outcome(len(lifetimes), lifetime, float(reward.mean()))

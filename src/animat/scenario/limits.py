@@ -1,0 +1,67 @@
+"""The largest scenario that is accepted. Anything larger is refused before memory is taken."""
+
+from animat.errors import FieldError
+from animat.learning import Learner
+from animat.world import Layout, World
+from animat.world.senses import FluidSense
+
+MOST_FILE_BYTES = 1_000_000
+MOST_EXTENDS = 16
+MOST_CELLS = 4_000_000
+MOST_ANIMATS = 200_000
+MOST_ITEMS = 1_000_000
+MOST_KINDS = 64
+MOST_FLUID_PAIRS = 25_000_000
+MOST_MEMORY = 16 * 2**30
+
+BYTES_PER_NUMBER = 4
+COPIES = 4  # inputs, outputs and the temporaries of a compiled step
+
+
+def _at_most(field: str, amount: int, most: int, what: str) -> None:
+    if amount > most:
+        raise FieldError(field, f"{amount:,} {what} is over the limit of {most:,}. Use fewer.")
+
+
+def check_size(world: World) -> None:
+    """Refuse a world that is too large to run even once."""
+    living = world.replace(living=True)
+    _at_most("world.size", world.habitat.cells, MOST_CELLS, "cells")
+    _at_most("species", len(world.kinds), MOST_KINDS, "foods and species")
+    _at_most("world.regions", len(world.habitat.regions), MOST_KINDS, "regions")
+    for name, food in world.food.items():
+        _at_most(f"food.{name}.max", food.max, MOST_ITEMS, "items")
+    everyone = sum(living.slots(name) for name in world.species)
+    for name, body in world.species.items():
+        _at_most(f"species.{name}.count", body.count, MOST_ANIMATS, "animats")
+        _at_most(f"species.{name}.capacity", living.slots(name), MOST_ANIMATS, "animats")
+        for key, sense in body.senses.items():
+            if isinstance(sense, FluidSense):
+                pairs = living.slots(name) * everyone
+                _at_most(
+                    f"species.{name}.senses.{key}", pairs, MOST_FLUID_PAIRS, "pairs of animats"
+                )
+
+
+def training_memory(world: World, learner: Learner) -> int:
+    """Roughly the bytes of arrays that training takes, on top of the libraries themselves."""
+    animats = world.slots(world.focal)
+    worlds, steps = learner.worlds(animats), learner.rollout_steps(animats)
+    axes = len(world.habitat.size)
+    items = sum(food.max for food in world.food.values()) * (axes + 2)
+    recorded = sum(
+        world.slots(name) * (len(Layout(world, name).labels) + axes + 6) for name in world.species
+    )
+    hidden = getattr(learner.brain, "width", 0) * getattr(learner.brain, "layers", 1)
+    per_world = world.habitat.cells * (len(world.smelt) + 1) + items + steps * recorded
+    numbers = COPIES * (worlds * per_world + steps * items) + worlds * steps * animats * hidden
+    return BYTES_PER_NUMBER * numbers
+
+
+def check_memory(world: World, learner: Learner) -> None:
+    if (memory := training_memory(world, learner)) > MOST_MEMORY:
+        raise FieldError(
+            "learner",
+            f"training would take about {memory / 2**30:.0f} GB, over the limit of "
+            f"{MOST_MEMORY // 2**30} GB. Lower `actors` or `horizon`, or make the world smaller.",
+        )

@@ -1,0 +1,150 @@
+"""A whole scenario, and the simulation that it describes."""
+
+from typing import Annotated, Any, Literal, Self
+
+import tomli_w
+from pydantic import Field, model_validator
+
+from animat.behaviours import AnyBehaviour
+from animat.brains import Network, Neural, Policy, Random, Repertoire, Still
+from animat.errors import FieldError, require_known
+from animat.learning import AnyLearner, Fast, Pupil
+from animat.parts import Name, Part, PositiveCount, inside
+from animat.scenario import limits
+from animat.scenario.species import Species
+from animat.simulation import Simulation
+from animat.world import Layout, World
+from animat.world.dice import generator
+from animat.world.food import Food
+from animat.world.habitat import Habitat
+
+FORMAT = 1
+POLICIES = ("learned", "idle", "random", "scripted")
+"""What can steer a learning species, in the order of its `Repertoire`."""
+
+Weights = dict[str, list[Network]]
+"""The networks of each learning species."""
+
+
+class Scenario(Part):
+    """A world, its animals, and how they learn."""
+
+    format: Literal[1] = 1
+    """The version of the file format."""
+    name: Annotated[str, Field(max_length=200)] = "scenario"
+    """What reports call it. The file's name if omitted."""
+    description: str = ""
+    """One line on what it is for."""
+    focal: Name | None = None
+    """The species that `--steps` and `--motivation` mean. The first that learns if omitted."""
+    steps: PositiveCount = 1_000_000
+    """Training steps, each of one focal animat."""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    """Decides every random number."""
+    lives: Annotated[PositiveCount, Field(le=1_000_000)] = 300
+    """Lives in the evaluation."""
+    world: Habitat = Habitat()
+    """The place."""
+    food: dict[Name, Food] = {}
+    """What there is to eat."""
+    species: Annotated[dict[Name, Species], Field(min_length=1)]
+    """The animals."""
+    learner: AnyLearner = Fast()
+    """How they learn."""
+    behaviours: dict[Name, AnyBehaviour] = {}
+    """What to look for in the focal species."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _fits_together(cls, data: Any, validate: Any) -> Self:
+        scenario: Self = validate(data)
+        if not scenario.learners:
+            raise FieldError("species", "none learns. Remove the `policy` or `route` of one.")
+        scenario = scenario.replace(focal=scenario.focal or scenario.learners[0])
+        scenario._check()
+        return scenario
+
+    def _check(self) -> None:
+        world = self.build_world()
+        require_known("focal", "learning species", world.focal, self.learners)
+        if not self.species[world.focal].count:
+            raise FieldError(f"species.{world.focal}.count", "the focal species needs at least 1.")
+        if self.species[world.focal].phased_in:
+            raise FieldError(f"species.{world.focal}.phased_in", "not for the focal species.")
+        limits.check_size(world)
+        world.check()
+        limits.check_memory(world, self.learner)
+        for name, species in self.species.items():
+            with inside("species", name):
+                species.check(Layout(world, name))
+        for name, behaviour in self.behaviours.items():
+            with inside("behaviours", name):
+                behaviour.check(self.layout())
+
+    @property
+    def learners(self) -> list[str]:
+        """The species that learn."""
+        return [name for name, species in self.species.items() if species.learns]
+
+    @property
+    def focus(self) -> str:
+        """The name of the focal species."""
+        return self.focal or self.learners[0]
+
+    def build_world(self, *, living: bool = False) -> World:
+        """The world alone. It holds no motivation, so all of them share its compiled programs."""
+        bodies = {name: species.body for name, species in self.species.items()}
+        return World.model_construct(
+            habitat=self.world, food=self.food, species=bodies, focal=self.focus, living=living
+        )
+
+    def layout(self, species: str | None = None) -> Layout:
+        """The observations and choices of a species, by default the focal one."""
+        require_known("species", "species", species or self.focus, self.species)
+        return Layout(self.build_world(), species or self.focus)
+
+    def untrained(self) -> Weights:
+        """The networks that training starts from."""
+        weights = {}
+        for name in self.learners:
+            layout, rng = self.layout(name), generator(self.seed, f"weights of {name}")
+            weights[name] = self.learner.brain.networks(
+                len(layout.labels), len(layout.choices), rng
+            )
+        return weights
+
+    def pupils(self, weights: Weights) -> dict[str, Pupil]:
+        return {name: Pupil(weights[name], *self.species[name].motive) for name in self.learners}
+
+    def simulation(
+        self,
+        weights: Weights | None = None,
+        playing: dict[str, str] | None = None,
+        *,
+        living: bool = False,
+    ) -> Simulation:
+        """The world with a policy for each species.
+
+        A learning species plays what `playing` names from `POLICIES`. By default that is its
+        learned policy if there are `weights`, and its scripted one if there are none.
+        """
+        usual = "learned" if weights else "scripted"
+        weights = weights or self.untrained()
+        policies: dict[str, Policy] = {}
+        for name, species in self.species.items():
+            if species.learns:
+                choice = (playing or {}).get(name, usual)
+                require_known("policy", "policy", choice, POLICIES)
+                repertoire = (Neural(weights[name][0]), Still(), Random(), species.scripted)
+                policies[name] = Repertoire(repertoire, POLICIES.index(choice))
+            elif species.policy and not species.route:
+                policies[name] = species.policy
+        return Simulation.of(self.build_world(living=living), policies)
+
+    def table(self) -> dict[str, Any]:
+        """Every field with its value, defaults included."""
+        return self.model_dump(exclude_none=True)
+
+    def to_toml(self) -> str:
+        """A file that is enough to repeat the run."""
+        return tomli_w.dumps(self.table())

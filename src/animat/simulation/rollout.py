@@ -1,0 +1,118 @@
+"""The loop: all observe, all choose, the world steps."""
+
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+from jax.typing import ArrayLike
+
+from animat.brains import Percepts, Policy
+from animat.simulation.packing import compiled
+from animat.simulation.trajectory import Moments, Scenery, Track, Trajectory
+from animat.world import Conditions, Layout, State, World, reset, step
+from animat.world.dice import Dice
+from animat.world.state import select
+
+
+class Simulation(NamedTuple):
+    """Everything that decides how a batch of worlds goes on. `pack` it for compiled functions."""
+
+    world: World
+    policies: dict[str, Policy]  # a species without one takes no actions
+    masks: dict[str, Any]  # for each policy, a factor on each row that it observes
+    conditions: Conditions
+
+    @classmethod
+    def of(cls, world: World, policies: dict[str, Policy]) -> "Simulation":
+        """With every sense intact, in the world as it is evaluated."""
+        masks = {species: Layout(world, species).mask([]) for species in policies}
+        return cls(world, policies, masks, Conditions())
+
+    def with_policies(self, policies: dict[str, Policy]) -> "Simulation":
+        return self._replace(policies=self.policies | policies)
+
+
+class Carry(NamedTuple):
+    """What changes from step to step."""
+
+    state: State
+    memories: dict[str, Any]
+
+
+class Decision(NamedTuple):
+    """What one species chose."""
+
+    action: Array  # [animats, worlds]
+    log_probabilities: Array  # [choices, animats, worlds]
+
+    @property
+    def log_probability(self) -> Array:
+        return pick(self.log_probabilities, self.action)
+
+
+def pick(values: Array, choice: Array) -> Array:
+    """The entry of each `choice` along the first axis. A mask is faster than a gather."""
+    choices = jnp.arange(len(values)).reshape(-1, *[1] * choice.ndim)
+    return jnp.where(choices == choice, values, 0).sum(axis=0)
+
+
+def _sample(logits: Array, dice: Dice) -> Decision:
+    gumbel = -jnp.log(-jnp.log(dice.uniform(*logits.shape[:-1])))
+    return Decision((logits + gumbel).argmax(axis=0), jax.nn.log_softmax(logits, axis=0))
+
+
+@compiled()
+def begin(simulation: Simulation, seeds: ArrayLike) -> Carry:
+    """A new world for each seed."""
+    state = reset(simulation.world, seeds, simulation.conditions)
+    memories = {
+        species: policy.blank_memory(*state.animats[species].alive.shape)
+        for species, policy in simulation.policies.items()
+    }
+    # Strong types, as a rollout returns them, so that it compiles once.
+    return jax.tree.map(lambda array: array.astype(array.dtype), Carry(state, memories))
+
+
+def advance(
+    simulation: Simulation, carry: Carry, steering: dict[str, Array] | None = None
+) -> tuple[Carry, dict[str, Decision]]:
+    """One step. `steering` overrides the policies wherever it holds an action that is not -1."""
+    world, state = simulation.world, carry.state
+    decisions, memories = {}, {}
+    for species, policy in simulation.policies.items():
+        layout, animats = Layout(world, species), state.animats[species]
+        observation = layout.observe(animats) * simulation.masks[species][:, None, None]
+        percepts = Percepts(layout, observation, simulation.conditions.lethality)
+        logits, memory = policy.decide(percepts, carry.memories[species])
+        memories[species] = select(animats.alive, memory, policy.blank_memory(*animats.alive.shape))
+        decisions[species] = _sample(logits, state.dice.about(species, "choice"))
+
+    actions = {species: decision.action for species, decision in decisions.items()}
+    for species, steered in (steering or {}).items():
+        actions[species] = jnp.where(steered >= 0, steered, actions.get(species, steered))
+    return Carry(step(world, state, actions, simulation.conditions), memories), decisions
+
+
+@compiled("steps")
+def rollout(simulation: Simulation, carry: Carry, *, steps: int) -> tuple[Carry, Trajectory]:
+    """Run for some steps and record them."""
+
+    def snapshot(state: State) -> tuple[dict[str, Moments], Array, Scenery]:
+        moments = {
+            name: Moments.of(Layout(simulation.world, name), state) for name in state.animats
+        }
+        return moments, state.clock, Scenery.of(state)
+
+    def one_step(carry: Carry, _: None) -> tuple[Carry, Any]:
+        after, decisions = advance(simulation, carry)
+        chosen = {name: (made.action, made.log_probability) for name, made in decisions.items()}
+        return after, (snapshot(carry.state), chosen)
+
+    carry, (earlier, chosen) = jax.lax.scan(one_step, carry, length=steps)
+    moments, clock, scenery = jax.tree.map(
+        lambda many, last: jnp.concatenate([many, last[None]]), earlier, snapshot(carry.state)
+    )
+    moments = jax.tree.map(lambda values: jnp.moveaxis(values, 0, -3), moments)
+    tracks = {name: Track(moments[name], *chosen.get(name, (None, None))) for name in moments}
+    return carry, Trajectory(tracks, clock, scenery)

@@ -1,0 +1,73 @@
+"""What a rollout records."""
+
+from typing import Any, NamedTuple
+
+import jax
+
+from animat.world import Layout, State
+from animat.world.body import TIME_LIMIT
+
+
+class Moments(NamedTuple):
+    """One species over time. Arrays end in `[moments, animats, worlds]`."""
+
+    observation: Any  # rows first
+    position: Any  # axes first
+    alive: Any
+    age: Any
+    meal: Any  # eaten in the step that led to this moment
+    cause: Any  # set if that step ended the life
+
+    @classmethod
+    def of(cls, layout: Layout, state: State) -> "Moments":
+        """The present moment, without the axis of time."""
+        animats = state.animats[layout.species]
+        return cls(layout.observe(animats), *(getattr(animats, name) for name in cls._fields[1:]))
+
+    @property
+    def died(self) -> Any:
+        """Whether a life has just ended in death, and not at the time limit."""
+        return self.cause > TIME_LIMIT
+
+    def during(self, moments: slice | int) -> "Moments":
+        return jax.tree.map(lambda values: values[..., moments, :, :], self)
+
+
+class Track(NamedTuple):
+    """One species through some steps, and so through one more moment than that."""
+
+    moments: Moments
+    action: Any  # [steps, animats, worlds]
+    log_probability: Any  # of that action
+
+    @property
+    def before(self) -> Moments:
+        return self.moments.during(slice(None, -1))
+
+    @property
+    def after(self) -> Moments:
+        return self.moments.during(slice(1, None))
+
+
+class Scenery(NamedTuple):
+    """What a replay needs besides the animats, for the first world of a batch. Time comes first."""
+
+    food_position: dict[str, Any]  # [moments, axes, slots]
+    food_present: dict[str, Any]  # [moments, slots]
+    patches: dict[str, Any]  # [moments, axes, 1]
+
+    @classmethod
+    def of(cls, state: State) -> "Scenery":
+        return cls(
+            {name: items.position[..., 0] for name, items in state.food.items()},
+            {name: items.present[..., 0] for name, items in state.food.items()},
+            {name: corner[..., 0] for name, corner in state.patches.items()},
+        )
+
+
+class Trajectory(NamedTuple):
+    """A batch of worlds through some steps."""
+
+    tracks: dict[str, Track]
+    clock: Any  # [moments, worlds]
+    scenery: Scenery

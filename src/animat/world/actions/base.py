@@ -1,0 +1,53 @@
+"""What every action provides."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from jax import Array
+
+from animat.parts import AnyMember, Name, Number, Variant
+from animat.world.needs import Scaling
+from animat.world.space import Space
+from animat.world.state import State
+from animat.world.subject import Subject
+
+if TYPE_CHECKING:
+    from animat.world.body import Body
+    from animat.world.world import World
+
+
+class Action(Variant, tag="kind"):
+    """Something an animat can do with a step."""
+
+    moves: ClassVar[bool] = False
+    """Actions that move come last, so that the others act on the contacts that were observed."""
+
+    cost: dict[Name, Number] = {}
+    """What it takes from each need when it succeeds."""
+    scaling: Scaling = {}
+    """Exponents by which the cost depends on the body, such as `{ size = 1, speed = 2 }`."""
+
+    @abstractmethod
+    def perform(self, me: Subject, choice: Array) -> tuple[State, Array]:
+        """The new state, and how many times each animat pays the cost.
+
+        `choice` is `[animats, worlds]`: an index into `choices`, or -1 for an animat that is
+        doing something else.
+        """
+
+    def choices(self, name: str, space: Space) -> list[str]:
+        """The options that this action adds to a policy's outputs."""
+        return [name]
+
+    def check(self, world: "World", body: "Body") -> None:
+        """Raise a `FieldError` if the action cannot work in this world and body."""
+
+
+AnyAction = Annotated[Action, AnyMember()]
+
+
+class Idle(Action, name="idle"):
+    """Do nothing."""
+
+    def perform(self, me: Subject, choice: Array) -> tuple[State, Array]:
+        return me.state, choice >= 0

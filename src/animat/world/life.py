@@ -1,0 +1,142 @@
+"""Being born, wearing out, dying and breeding."""
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from animat.world.body import FIRST_NEED, OLD_AGE, PREDATION, TIME_LIMIT
+from animat.world.food import drop
+from animat.world.heredity import Breeding
+from animat.world.needs import settle
+from animat.world.state import NOTHING, Animats, Conditions, State, allocate, rarely, select, take
+from animat.world.subject import Subject
+
+
+def newborns(me: Subject, conditions: Conditions) -> Animats:
+    """A newborn in every slot of a species, at a random free cell. It has sensed nothing yet."""
+    world, slots = me.world, me.slots
+    body = world.species[me.species]
+    position = me.terrain.random_cells(me.dice("birth"), body.region, slots)
+    zero = jnp.zeros(position.shape[1:], jnp.float32)
+    nothing = jnp.full(zero.shape, NOTHING, jnp.int32)
+
+    traits = {}
+    for name, trait in body.traits.items():
+        low, high = trait.founders if world.living and trait.founders else trait.range
+        traits[name] = me.dice("birth", name).between(low, high, slots)
+    needs = {}
+    for name, need in body.express(body, traits).needs.items():
+        low, high = need.explore or (need.start, need.start)
+        anywhere = me.dice("birth", name).between(low, high, slots)
+        needs[name] = jnp.where(conditions.exploring, anywhere, need.start)
+
+    return Animats(
+        position=position,
+        alive=jnp.broadcast_to(_expected(me, conditions), zero.shape),
+        age=zero.astype(jnp.int32),
+        generation=zero.astype(jnp.int32),
+        needs=needs,
+        pending=dict.fromkeys(needs, zero),
+        traits=traits,
+        readings={
+            name: jnp.zeros((len(sense.labels(me.habitat)), *zero.shape))
+            for name, sense in body.senses.items()
+        },
+        contacts=dict.fromkeys(world.diet(body), nothing),
+        moved=zero,
+        hurt=zero.astype(bool),
+        meal=nothing,
+        cause=nothing,
+        crowded_out=zero.astype(bool),
+    )
+
+
+def _expected(me: Subject, conditions: Conditions) -> Array:
+    """Which slots the scenario's `count` and the curriculum fill."""
+    body = me.world.species[me.species]
+    counted = jnp.arange(me.slots)[:, None] < body.count
+    return counted & conditions.arrived if body.phased_in else counted
+
+
+def wear(me: Subject) -> State:
+    """Age by a step: needs decay, death is checked, and only then are needs clamped (§3.3.2)."""
+    body, animats = me.body, me.animats
+    age = animats.age + animats.alive
+    needs, pending, failures = {}, {}, []
+    for name, need in body.needs.items():
+        before = animats.needs[name]
+        change = animats.pending[name] - need.decay * body.scale(need.scaling)
+        if need.follows:
+            outside = me.habitat.field_at(need.follows.field, me.state, me.position)
+            change += need.follows.rate * (outside - before)
+        level, pending[name] = settle(before, jnp.where(animats.alive, change, 0))
+        failures += need.failures(level).values()
+        needs[name] = need.clamp(level)
+
+    # From the weakest claim to be the cause to the strongest.
+    cause = jnp.full_like(age, NOTHING)
+    if not me.world.living and (body.needs or me.species == me.world.focal):
+        cause = jnp.where(age >= me.habitat.time_limit, TIME_LIMIT, cause)
+    if body.lifespan:
+        cause = jnp.where(age >= body.lifespan, OLD_AGE, cause)
+    for index, failed in reversed(list(enumerate(failures))):
+        cause = jnp.where(failed, jnp.where(animats.hurt, PREDATION, FIRST_NEED + index), cause)
+    cause = jnp.where(animats.alive, cause, NOTHING)
+
+    alive = animats.alive & (cause == NOTHING)
+    state = me.becoming(
+        animats._replace(age=age, needs=needs, pending=pending, cause=cause, alive=alive)
+    )
+    if body.leaves:
+        remains = drop(state.food[body.leaves], cause == PREDATION, me.position)
+        state = state.with_food(body.leaves, remains)
+    return state
+
+
+def replenish(me: Subject, vacant: Array, conditions: Conditions) -> State:
+    """Fill `vacant` slots: with offspring in a living world, and otherwise by rebirth."""
+    if me.world.living:
+        return _breed(me, me.body.breeding, vacant) if me.body.breeding else me.state
+    if me.habitat.rebuild and me.species == me.world.focal:
+        return me.state
+    reborn = vacant & _expected(me, conditions)
+    return me.becoming(
+        rarely(reborn, lambda old: select(reborn, newborns(me, conditions), old), me.animats)
+    )
+
+
+def _breed(me: Subject, breeding: Breeding, vacant: Array) -> State:
+    body, parents = me.body, me.animats
+    willing = parents.alive & (parents.age >= breeding.from_age)
+    willing &= me.dice("breed").uniform(me.slots) < breeding.chance
+    paid = {name: parents.needs[name] - breeding.price(name) for name in body.needs}
+    for name, need in body.needs.items():
+        willing &= (paid[name] >= need.domain[0]) & ~jnp.asarray(
+            need.failures(paid[name]).get("low", False)
+        )
+    for name, level in breeding.above.items():
+        willing &= parents.needs[name] >= level
+
+    def give_birth(parents: Animats) -> Animats:
+        born, parent = allocate(willing, vacant)
+        bred = willing & (jnp.cumsum(willing, axis=0) <= vacant.sum(axis=0))
+        inherited = jax.tree.map(lambda values: take(values, parent), parents)
+        young = newborns(me, Conditions())
+        gifts = {
+            name: take(jnp.broadcast_to(gift, willing.shape), parent)
+            for name, gift in breeding.gives.items()
+        }
+        young = young._replace(
+            position=inherited.position,
+            alive=born,
+            generation=inherited.generation + 1,
+            needs=young.needs | gifts,
+            traits={
+                name: trait.mutate(inherited.traits[name], me.dice("mutate", name))
+                for name, trait in body.traits.items()
+            },
+        )
+        needs = select(bred, paid, parents.needs)
+        return select(born, young, parents._replace(needs=needs, crowded_out=willing & ~bred))
+
+    return me.becoming(rarely(willing, give_birth, parents))

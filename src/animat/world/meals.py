@@ -1,0 +1,86 @@
+"""Who eats what.
+
+Every item draws a lottery ticket each step, and an animat reaches for the touching item with the
+best one. Where several reach for the same item, a second lottery decides who gets it.
+"""
+
+import jax.numpy as jnp
+from jax import Array
+
+from animat.world.dice import Dice
+from animat.world.neighbours import within_reach
+from animat.world.state import NOTHING, State, rarely, take
+from animat.world.subject import Subject
+from animat.world.world import World
+
+
+def _index_bits(count: int) -> int:
+    return (1 << count.bit_length()) - 1
+
+
+def _tickets(dice: Dice, count: int) -> Array:
+    """Distinct non-negative numbers in random order, whose low bits hold their index."""
+    luck = (dice.bits(count) >> 1).astype(jnp.int32)
+    return (luck & ~_index_bits(count)) | jnp.arange(count)[:, None]
+
+
+def find_contacts(me: Subject) -> dict[str, Array]:
+    """For each edible food, the best ticket among the items that each animat touches."""
+    contacts = {}
+    for food in me.world.diet(me.body):
+        position, present = me.state.locate(food)
+        tickets = jnp.where(present, _tickets(me.dice("items", food), len(present)), NOTHING)
+        contacts[food] = within_reach(
+            me.habitat, me.position, position, tickets, me.body.reach, "max"
+        )
+    return contacts
+
+
+def serve(world: World, state: State, eating: dict[str, Array]) -> State:
+    """Feed the animats of every species that are `eating`."""
+    claims: dict[str, dict[str, Array]] = {}
+    for species, unserved in eating.items():
+        contacts = state.animats[species].contacts
+        for food, ticket in contacts.items():
+            claiming = unserved & (ticket >= 0)
+            for other in contacts.values():
+                claiming &= ticket >= other
+            claims.setdefault(food, {})[species] = claiming
+            unserved &= ~claiming
+    for food, claimants in claims.items():
+        state = _share_out(world, state, food, claimants)
+    return state
+
+
+def _share_out(world: World, state: State, name: str, claimants: dict[str, Array]) -> State:
+    food, items = world.food[name], state.food[name]
+    claiming = jnp.concatenate(list(claimants.values()))
+    contacts = [state.animats[species].contacts[name] for species in claimants]
+
+    def draw_lots(nobody: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
+        item = jnp.concatenate(contacts) & _index_bits(food.max)
+        age = take(items.age, item)
+        if food.endless:
+            return claiming, age, items.present
+        tickets = jnp.where(
+            claiming, _tickets(state.dice.about(name, "eaters"), len(item)), NOTHING
+        )
+        best = jnp.full_like(items.age, NOTHING).at[item, jnp.arange(item.shape[1])].max(tickets)
+        return claiming & (tickets == take(best, item)), age, items.present & (best == NOTHING)
+
+    nobody = claiming, jnp.zeros(claiming.shape, jnp.int32), items.present
+    fed, age, present = rarely(claiming, draw_lots, nobody)
+    state = state.with_food(name, items._replace(present=present))
+
+    first = 0
+    for species in claimants:
+        me = Subject(world, state, species)
+        mine = slice(first, first := first + me.slots)
+        animats = me.animats
+        for key, need in me.body.needs.items():
+            for nutrient in sorted(need.fed_by.keys() & food.nutrients.keys()):
+                gain = need.fed_by[nutrient] * food.content(nutrient, age[mine])
+                animats = animats.changed(key, jnp.where(fed[mine], gain, 0))
+        meal = jnp.where(fed[mine], list(world.food).index(name), animats.meal)
+        state = me.becoming(animats._replace(meal=meal))
+    return state

@@ -1,0 +1,90 @@
+"""Homeostatic variables: their domain, their survival bounds and what changes them (§3.3.2)."""
+
+from typing import Any, Literal, Self
+
+import jax.numpy as jnp
+from jax import Array
+from pydantic import model_validator
+
+from animat.errors import FieldError
+from animat.parts import Name, Number, Part, Share, Span
+
+Scaling = dict[Literal["size", "speed"], Number]
+
+ROUNDING = 1e-6
+"""The share of a domain within which a level is at a bound. Decimal rates are inexact in binary."""
+
+
+class Exposure(Part):
+    """A pull towards the local value of a field, as body temperature follows the air's."""
+
+    field: Name
+    """One of `world.fields`."""
+    rate: Share = 0.01
+    """The share of the difference that closes each step."""
+
+
+class Need(Part):
+    """Something that an animat must keep up, or keep in balance."""
+
+    domain: Span = [0, 1]
+    """The level is clamped to this range."""
+    start: Number
+    """The level at birth. By default the top of the domain, or midway between two deadly bounds."""
+    decay: Number = 0.001
+    """Lost each step. A negative decay builds up."""
+    dies_below: Number | None = None
+    """The animat dies at or below this level."""
+    dies_above: Number | None = None
+    """The animat dies at or above this level."""
+    fed_by: dict[Name, Number] = {}
+    """The change in level for one unit of each nutrient. A poison's is negative."""
+    follows: Exposure | None = None
+    """A field of the world that pulls on the level."""
+    scaling: Scaling = {}
+    """Exponents by which decay depends on the body, such as `{ size = 0.75 }`."""
+    explore: Span | None = None
+    """With exploring starts, training lives begin anywhere in this range."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_at_ease(cls, data: Any) -> Any:
+        match data:
+            case {"dies_below": float() | int() as low, "dies_above": float() | int() as high}:
+                return {"start": (low + high) / 2} | data
+            case {"domain": [low, high]}:
+                return {"start": low if "dies_above" in data else high} | data
+            case dict():
+                return {"start": 0 if "dies_above" in data else 1} | data
+        return data
+
+    @model_validator(mode="after")
+    def _starts_alive(self) -> Self:
+        if self.domain[0] == self.domain[1]:
+            raise FieldError("domain", "give two different numbers.")
+        for field, levels in {"start": [self.start], "explore": self.explore or []}.items():
+            for level in levels:
+                if not self.domain[0] <= level <= self.domain[1]:
+                    raise FieldError(field, f"{level:g} is outside the domain {self.domain}.")
+                if any(self.failures(level).values()):
+                    raise FieldError(field, f"{level:g} is deadly. Start between the bounds.")
+        return self
+
+    def failures(self, level: Any) -> dict[str, Any]:
+        """Whether `level` is too "low" and too "high", for each bound that the need has."""
+        slack = ROUNDING * (self.domain[1] - self.domain[0])
+        failures = {}
+        if self.dies_below is not None:
+            failures["low"] = level <= self.dies_below + slack
+        if self.dies_above is not None:
+            failures["high"] = level >= self.dies_above - slack
+        return failures
+
+    def clamp(self, level: Array) -> Array:
+        return jnp.clip(level, *self.domain)
+
+
+def settle(level: Array, pending: Array) -> tuple[Array, Array]:
+    """The new level, and what rounding left pending: Kahan summation, so that nothing drifts."""
+    settled = level + pending
+    return settled, pending - (settled - level)

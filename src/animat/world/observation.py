@@ -1,0 +1,125 @@
+"""An observation: an animat's needs, then its senses' readings, then its traits, as rows."""
+
+from typing import NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from numpy.typing import NDArray
+
+from animat.errors import FieldError, require_known
+from animat.motivation import Value
+from animat.world.body import Body
+from animat.world.senses import Sense, SmellSense, Touch, Vision
+from animat.world.state import Animats
+from animat.world.world import World
+
+
+class Layout(NamedTuple):
+    """What the rows of one species' observations mean. Rows are the first axis."""
+
+    world: World
+    species: str
+
+    @property
+    def body(self) -> Body:
+        return self.world.species[self.species]
+
+    @property
+    def choices(self) -> list[str]:
+        return self.world.choices(self.species)
+
+    @property
+    def traits(self) -> list[str]:
+        """The traits that are observed: all but neutral markers."""
+        return [name for name, trait in self.body.traits.items() if trait.field]
+
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """The labels of the values of each need, sense and trait."""
+        senses = {
+            name: sense.labels(self.world.habitat) for name, sense in self.body.senses.items()
+        }
+        return {name: senses.get(name, [""]) for name in (*self.body.needs, *senses, *self.traits)}
+
+    @property
+    def labels(self) -> list[str]:
+        """A name for each row, such as `touch.wall`."""
+        return [
+            f"{name}.{label}" if label else name
+            for name, labels in self.parts.items()
+            for label in labels
+        ]
+
+    def rows(self, name: str) -> slice:
+        """Where a need, sense or trait is."""
+        owners = [owner for owner, labels in self.parts.items() for _ in labels]
+        return slice(owners.index(name), owners.index(name) + owners.count(name))
+
+    def rows_about(self, kind: str, sense_type: type[Sense]) -> slice | None:
+        """Where vision, touch or smell reports on a food or species, if it does."""
+        for name, sense in self.body.senses.items():
+            if isinstance(sense, Vision | Touch | SmellSense) and isinstance(sense, sense_type):
+                kinds = [sense.of] if isinstance(sense, SmellSense) else sense.of
+                if kind in kinds:
+                    rows = self.rows(name)
+                    width = (rows.stop - rows.start) // len(kinds)
+                    start = rows.start + width * kinds.index(kind)
+                    return slice(start, start + width)
+        return None
+
+    def require_gradient(self, field: str, name: str) -> None:
+        """Refuse a `field` that names anything but a smell sense with its gradient."""
+        require_known(field, "sense", name, self.body.senses)
+        sense = self.body.senses[name]
+        if not (isinstance(sense, SmellSense) and sense.gradient):
+            raise FieldError(field, f"{name!r} must be a smell sense with `gradient = true`.")
+
+    def mask(self, without: list[str]) -> NDArray[np.float32]:
+        """A factor for each row that blanks some needs and senses."""
+        mask = np.ones(len(self.labels), np.float32)
+        for name in without:
+            require_known("without", "sense", name, self.parts)
+            mask[self.rows(name)] = 0
+        return mask
+
+    def observe(self, animats: Animats) -> Array:
+        """`[rows, animats, worlds]`."""
+        singles = {name: value[None] for name, value in (animats.needs | animats.traits).items()}
+        values = singles | animats.readings
+        nothing = jnp.zeros((0, *animats.alive.shape))
+        return jnp.concatenate([nothing, *(values[name] for name in self.parts)])
+
+    def variables(self, observation: Value) -> dict[str, Value]:
+        """The needs, sensory variables and traits in an observation."""
+        variables = {}
+        for name in self.parts:
+            rows = observation[self.rows(name)]
+            sense = self.body.senses.get(name)
+            if (value := sense.variable(rows) if sense else rows[0]) is not None:
+                variables[name] = value
+        return variables
+
+    def domains(self) -> dict[str, tuple[float, float]]:
+        """The range of each variable."""
+        body = self.body
+        ranges = (
+            {name: need.domain for name, need in body.needs.items()}
+            | {name: trait.range for name, trait in body.traits.items()}
+            | {name: list(sense.domain(self.world.habitat)) for name, sense in body.senses.items()}
+        )
+        names = self.variables(np.zeros(len(self.labels)))
+        return {name: (ranges[name][0], ranges[name][1]) for name in names}
+
+    def encode(self, observation: Array) -> Array:
+        """An observation scaled for a neural network."""
+        encoded = [observation[:0]]
+        domains = self.domains()
+        for name in self.parts:
+            rows = observation[self.rows(name)]
+            if sense := self.body.senses.get(name):
+                encoded.append(sense.encode(rows, self.world.habitat))
+            else:
+                low, high = domains[name]
+                encoded.append(4 * (rows - low) / (high - low) - 2)
+        return jnp.concatenate(encoded)

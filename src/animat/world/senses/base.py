@@ -1,0 +1,53 @@
+"""What every sense provides."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Annotated
+
+import jax.numpy as jnp
+from jax import Array
+
+from animat.motivation import Value
+from animat.parts import AnyMember, Variant
+from animat.world.habitat import Habitat
+from animat.world.space import Space
+from animat.world.subject import Subject
+
+if TYPE_CHECKING:
+    from animat.world.body import Body
+    from animat.world.world import World
+
+
+class Sense(Variant, tag="kind"):
+    """A few numbers that each animat perceives at each step."""
+
+    @abstractmethod
+    def read(self, me: Subject, previous: Array) -> Array:
+        """The reading, `[values, animats, worlds]`. `previous` is the last one, or 0 at birth."""
+
+    def labels(self, space: Space) -> list[str]:
+        """A name for each value of the reading. A lone value needs none."""
+        return [""]
+
+    def variable(self, reading: Value) -> Value | None:
+        """What a motivation that names this sense gets, if it may name it."""
+        return reading[0] if len(reading) == 1 else None
+
+    def domain(self, habitat: Habitat) -> tuple[float, float]:
+        """The range of that variable, for plots."""
+        return 0, 1
+
+    def encode(self, reading: Array, habitat: Habitat) -> Array:
+        """The reading as a network should get it: with the same shape, and about 1 in size."""
+        return reading
+
+    def check(self, world: "World", body: "Body") -> None:
+        """Raise a `FieldError` if the sense cannot work in this world and body."""
+
+
+AnySense = Annotated[Sense, AnyMember()]
+
+
+def compress(vector: Array, faintest: float) -> Array:
+    """Keep the direction along the first axis, and make the length logarithmic."""
+    length = jnp.sqrt(sum(component**2 for component in vector) + (faintest / 100) ** 2)
+    return vector * (jnp.log1p(length / faintest) / (length * jnp.log1p(1 / faintest)))

@@ -1,0 +1,62 @@
+"""Touch (§4.2.4)."""
+
+from typing import TYPE_CHECKING
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from animat.errors import require_known
+from animat.parts import Names
+from animat.world.neighbours import within_reach
+from animat.world.senses.base import Sense
+from animat.world.space import Space
+from animat.world.subject import Subject
+
+if TYPE_CHECKING:
+    from animat.world.body import Body
+    from animat.world.world import World
+
+WALL = "wall"
+
+
+class Touch(Sense, name="touch"):
+    """For each kind, 1 if one of its members is within reach."""
+
+    of: Names
+    """Foods, species, and "wall" for the edges of the world and rock."""
+
+    def labels(self, space: Space) -> list[str]:
+        return self.of
+
+    def read(self, me: Subject, previous: Array) -> Array:
+        return jnp.stack([_touches(me, kind) for kind in self.of]).astype(jnp.float32)
+
+    def variable(self, reading: Array) -> None:
+        return None
+
+    def check(self, world: "World", body: "Body") -> None:
+        for kind in self.of:
+            require_known("of", "food or species", kind, [*world.kinds, WALL])
+
+
+def _touches(me: Subject, kind: str) -> Array:
+    reach = me.body.reach
+    if kind in me.animats.contacts:
+        return me.animats.contacts[kind] >= 0
+    if kind == WALL:
+        return _touches_wall(me, reach)
+    position, present = me.state.locate(kind)
+    count = within_reach(me.habitat, me.position, position, present.astype(int), reach, "add")
+    return count > (present if kind == me.species else 0)
+
+
+def _touches_wall(me: Subject, reach: int) -> Array:
+    touching = jnp.zeros_like(me.animats.alive)
+    for place, size, wraps in zip(me.position, me.habitat.size, me.habitat.wraps, strict=True):
+        if not wraps:
+            touching |= (place < reach) | (place >= size - reach)
+    if me.terrain.rocky:
+        around = me.habitat.wrapped(me.position + me.habitat.neighbourhood(reach))
+        touching |= jax.vmap(me.terrain.is_rock)(around).any(axis=0)
+    return touching

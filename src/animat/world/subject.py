@@ -1,0 +1,60 @@
+"""One species' view of the world, as senses and actions are handed it."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from jax import Array
+
+from animat.world.dice import Dice
+from animat.world.habitat import Habitat
+from animat.world.state import Animats, State
+from animat.world.terrain import Terrain
+
+if TYPE_CHECKING:
+    from animat.world.body import Body
+    from animat.world.world import World
+
+
+class Subject(NamedTuple):
+    """All the animats of one species, in every world of a batch, at one moment."""
+
+    world: "World"
+    state: State
+    species: str
+
+    @property
+    def animats(self) -> Animats:
+        return self.state.animats[self.species]
+
+    @property
+    def body(self) -> "Body":
+        """The species' description, in which each heritable field holds a value per animat."""
+        body = self.world.species[self.species]
+        return body.express(body, self.animats.traits)
+
+    @property
+    def position(self) -> Array:
+        """`[axes, animats, worlds]`, with depth last."""
+        return self.animats.position
+
+    @property
+    def slots(self) -> int:
+        return self.world.slots(self.species)
+
+    @property
+    def habitat(self) -> Habitat:
+        return self.world.habitat
+
+    @property
+    def terrain(self) -> Terrain:
+        return Terrain(self.habitat, self.state.patches)
+
+    def dice(self, *purpose: str) -> Dice:
+        """This step's throw for one purpose of this species."""
+        return self.state.dice.about(".".join((self.species, *purpose)))
+
+    def other(self, species: str) -> "Subject":
+        return self._replace(species=species)
+
+    def becoming(self, animats: Animats) -> State:
+        """The state in which this species is `animats`."""
+        return self.state.with_animats(self.species, animats)

@@ -1,0 +1,133 @@
+"""Where things can be: rocks, enclosures, and patches that move."""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import combinations
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from animat.world.dice import Dice
+from animat.world.space import Box, Space, as_position
+from animat.world.state import Tree, select
+
+PLACEMENT_ATTEMPTS = 2000
+
+
+def draw_until(
+    acceptable: Callable[[Tree], Array], draw: Callable[[Dice], Tree], dice: Dice, fallback: Tree
+) -> Tree:
+    """Rejection sampling. What finds no acceptable draw in many attempts keeps its `fallback`."""
+
+    def redraw(search: tuple[Array, Array, Tree]) -> tuple[Array, Array, Tree]:
+        attempt, found, best = search
+        candidate = draw(dice.again(attempt))
+        accepted = acceptable(candidate) & ~found
+        return attempt + 1, found | accepted, select(accepted, candidate, best)
+
+    def searching(search: tuple[Array, Array, Tree]) -> Array:
+        return (search[0] < PLACEMENT_ATTEMPTS) & ~search[1].all()
+
+    none_found = jnp.zeros(jax.eval_shape(acceptable, fallback).shape, bool)
+    return jax.lax.while_loop(searching, redraw, (jnp.int32(1), none_found, fallback))[2]
+
+
+def main_axis(offset: Array) -> Array:
+    """Marks the axis along which `offset` is longest."""
+    return as_position(range(len(offset))) == jnp.abs(offset).argmax(axis=0)
+
+
+class Terrain(NamedTuple):
+    """A space with its patches in particular places."""
+
+    space: Space
+    patches: dict[str, Array]
+
+    @property
+    def rocky(self) -> bool:
+        return any(region.rock or region.enclosure for region in self.space.regions.values())
+
+    def box(self, region: str | None) -> Box:
+        """The cells of a region just now, or of the whole world."""
+        if region is None or region not in self.patches:
+            return self.space.bounds(region)
+        corner = self.patches[region]
+        return Box(corner, corner + as_position(self.space.regions[region].patch))
+
+    def is_rock(self, position: Array) -> Array:
+        rock = jnp.zeros(position.shape[1:], bool)
+        for name, region in self.space.regions.items():
+            box = self.box(name)
+            if region.rock:
+                rock |= box.contains(position)
+            if region.enclosure:
+                ring = box.grown(1).contains(position) & ~box.contains(position)
+                opening = self._opening(box, region.enclosure.facing, region.enclosure.opening)
+                rock |= ring & ~opening.contains(position)
+        return rock
+
+    def _opening(self, patch: Box, facing: str, width: int) -> Box:
+        offset = self.box(facing).centre - patch.centre
+        side = jnp.where(offset < 0, patch.low - 1, patch.high)
+        across = main_axis(offset)
+        low = jnp.where(across, side, patch.centre - width // 2)
+        return Box(low, low + jnp.where(across, 1, width))
+
+    def is_free(self, position: Array, region: str | None = None) -> Array:
+        """Whether an animat that is confined to `region` can be at each position."""
+        return self.box(region).contains(position) & ~self.is_rock(position)
+
+    def random_cells(self, dice: Dice, region: str | None, count: int) -> Array:
+        """Uniformly random free cells of a region, `[axes, count, worlds]`."""
+        low, high = self.box(region)
+
+        def draw(dice: Dice) -> Array:
+            return dice.integers(low, high, len(low), count)
+
+        return draw_until(self.is_free, draw, dice, draw(dice)) if self.rocky else draw(dice)
+
+    def with_patches_moved(self, dice: Dice, occupied: list[tuple[Array, Array]]) -> "Terrain":
+        """Every patch at a new place: apart, clear of rock, and with no rock on an animat."""
+        regions = self.space.regions
+        patches = [name for name, region in regions.items() if region.patch]
+        obstacles = [name for name, region in regions.items() if region.patch or region.rock]
+
+        def draw(dice: Dice) -> dict[str, Array]:
+            corners = {}
+            for name in patches:
+                low, high = self.space.bounds(name)
+                last = high - as_position(regions[name].patch)
+                corners[name] = dice.about(name).integers(low, last + 1, len(low), 1)
+            return corners
+
+        def acceptable(corners: dict[str, Array]) -> Array:
+            terrain = Terrain(self.space, corners)
+            faults = [jnp.zeros(dice.key.shape, bool)]
+            for pair in combinations(obstacles, 2):
+                if not all(regions[name].rock for name in pair):
+                    # An enclosure needs room for its ring, and a cell to walk around it.
+                    margin = 2 * sum(bool(regions[name].enclosure) for name in pair)
+                    faults.append(terrain.box(pair[0]).grown(margin).overlaps(terrain.box(pair[1])))
+            faults += [(terrain.is_rock(at) & there).any(axis=0) for at, there in occupied]
+            return ~reduce(jnp.logical_or, faults)
+
+        if not patches:
+            return self
+        return Terrain(self.space, draw_until(acceptable, draw, dice, self.patches or draw(dice)))
+
+
+def free_share(space: Space, region: str | None) -> float:
+    """The share of a region's cells that no fixed rock covers."""
+    free = np.ones(space.size, bool)
+
+    def cells(name: str | None) -> tuple[slice, ...]:
+        low, high = space.bounds(name)
+        return tuple(map(slice, low.ravel(), high.ravel()))
+
+    for name, other in space.regions.items():
+        if other.rock:
+            free[cells(name)] = False
+    return float(free[cells(region)].mean())
