@@ -8,13 +8,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from animat.brains import Network, Neural, Percepts
+from animat.brains import Network, Neural, Percepts, Policy
 from animat.brains.network import merge_animats
 from animat.learning import ppo
 from animat.learning.experience import Steps, digest
 from animat.learning.settings import Learner, Rates
 from animat.learning.training import steps_of
-from animat.simulation import Track, compiled
+from animat.simulation import Carry, Track, compiled, pack
 from animat.world import Layout, World
 
 
@@ -104,3 +104,34 @@ def learn_alone(
 
     steps = steps_of(layout, track, reward)
     return jax.vmap(one_animat, in_axes=(0, 0, -1))(pretrained, minds, steps)
+
+
+class Upbringing:
+    """Keeps one species' individual networks through a batch of lives."""
+
+    def __init__(self, world: World, learner: Learner, networks: list[Network], worlds: int):
+        self._species = world.focal
+        self._world, self._learner = pack((world, learner))
+        self._rates = learner.rates(1)._replace(learning_rate=learner.lifelong.learning_rate)
+        self._inherited = Neural(networks[0])
+        self._pretrained = self.minds = inherit(networks, animats=world.slots(world.focal) * worlds)
+
+    @property
+    def policies(self) -> dict[str, Policy]:
+        return {self._species: Individuals(self._inherited, self.minds.optimised[0].network)}
+
+    def learn(self, carry: Carry, track: Track, reward: Array) -> Carry:
+        """Learn from a rollout, and let those who are alive at its end use what they learned."""
+        self.minds = learn_alone(
+            self._world,
+            self._learner,
+            self._rates,
+            self._pretrained,
+            self.minds,
+            track,
+            reward,
+            species=self._species,
+        )
+        alive = carry.state.animats[self._species].alive
+        recollection = carry.memories[self._species]._replace(has_learned=alive)
+        return carry._replace(memories=carry.memories | {self._species: recollection})

@@ -1,6 +1,7 @@
 """Pretraining: rollouts and PPO updates in turn, for every species that learns."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -16,6 +17,7 @@ from animat.learning.experience import Experience, Steps, digest, sequence_lengt
 from animat.learning.settings import Learner
 from animat.motivation import Motivation
 from animat.simulation import Carry, Simulation, Track, begin, compiled, pack, rollout
+from animat.simulation.cores import side_by_side
 from animat.simulation.rewards import require_finite, rewards
 from animat.world import Layout, World
 from animat.world.dice import generator, world_seeds
@@ -48,7 +50,7 @@ class Outcome(NamedTuple):
     """How one species did in one rollout."""
 
     lives: int  # that ended
-    lifetime: float  # their mean, or NaN
+    lifetimes: int  # their sum
     reward: float  # per step
 
 
@@ -123,6 +125,10 @@ class Trainer:
         }
         return TrainingState(0, carry, progress)
 
+    def compile(self, state: TrainingState) -> None:
+        """Make one update and throw it away, so that timing the others leaves compilation out."""
+        self.update(state)
+
     def update(self, state: TrainingState) -> tuple[TrainingState, dict[str, Outcome]]:
         """Gather one buffer and learn from it."""
         policies = {
@@ -161,11 +167,11 @@ class Trainer:
         minibatches = _shuffled(rng, experience.alive.shape[1], size, self.learner.epochs)
         rates = self.learner.rates(state.updates / self.updates)
         roles = ppo.roles(len(networks), len(self.world.choices(species)))
-        optimised = [
-            _improve(each, start, experience, minibatches, rates, role=role)
+        improved = side_by_side(
+            partial(_improve, each, start, experience, minibatches, rates, role=role)
             for each, start, role in zip(optimised, starts, roles, strict=True)
-        ]
-        return Progress(optimised, memories)
+        )
+        return Progress(list(improved), memories)
 
 
 def _shuffled(rng: np.random.Generator, count: int, size: int, epochs: int) -> NDArray[np.int32]:
@@ -178,5 +184,4 @@ def _shuffled(rng: np.random.Generator, count: int, size: int, epochs: int) -> N
 def _outcome(track: Track, reward: NDArray[np.float32]) -> Outcome:
     ended = np.asarray(track.moments.cause)[1:] >= 0
     lifetimes = np.asarray(track.moments.age)[1:][ended]
-    lifetime = float(lifetimes.mean()) if len(lifetimes) else math.nan
-    return Outcome(len(lifetimes), lifetime, float(reward.mean()))
+    return Outcome(len(lifetimes), int(lifetimes.sum()), float(reward.mean()))

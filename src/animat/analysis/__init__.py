@@ -1,0 +1,1 @@
+"""Statistics: plain arrays and tables in, numbers out."""

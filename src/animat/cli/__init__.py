@@ -1,0 +1,31 @@
+"""The `animat` command. Each subcommand is a thin call to a public function.
+
+Subcommands import what they need when they run, so that `--help` answers at once.
+"""
+
+import sys
+
+import typer
+
+from animat.cli import populations, runs, scenarios, studies, viewing
+from animat.errors import AnimatError
+
+USER_ERROR = 2
+
+app = typer.Typer(
+    help="Artificial animals that learn from their own happiness. Try: animat run e4",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (runs, scenarios, studies, viewing, populations):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except AnimatError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(USER_ERROR)

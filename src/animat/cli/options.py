@@ -1,0 +1,37 @@
+"""Arguments and options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from animat.plugins import load_plugin
+
+ScenarioName = Annotated[
+    str, Argument(metavar="SCENARIO", help="A TOML file, or a name from `animat list`.")
+]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder of a trained run.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Override a field, such as world.day=500."),
+]
+Motivation = Annotated[str | None, Option(help="One of the focal species' motivations.")]
+Learner = Annotated[str | None, Option(help="A preset: fast or thesis.")]
+Steps = Annotated[int | None, Option(help="Training steps, each of one focal animat.")]
+Seed = Annotated[int | None, Option(help="Decides every random number.")]
+Lives = Annotated[int | None, Option(help="Lives to evaluate.")]
+Record = Annotated[bool, Option("--record", help="Also write every step to tracks.csv.")]
+Out = Annotated[Path | None, Option(help="The folder to write.")]
+Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
+
+
+def _load_plugins(files: list[Path] | None) -> list[Path] | None:
+    for file in files or ():
+        load_plugin(file)
+    return files
+
+
+Plugin = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", callback=_load_plugins, help="A Python file with your own classes."),
+]

@@ -1,0 +1,5 @@
+"""Subcommands."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,1 @@
+"""Runs, evaluations and studies, and how they are stored."""

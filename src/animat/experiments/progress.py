@@ -1,0 +1,21 @@
+"""What long jobs tell their caller."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Update(NamedTuple):
+    """How far a job has got."""
+
+    stage: str  # such as "training" or "evaluating"
+    done: int  # in training, steps
+    total: int
+    lifetime: float | None = None  # in training, the mean of the latest lives to end
+    reward: float | None = None  # in training, the mean per step since the last update
+
+
+Listener = Callable[[Update], None]
+
+
+def ignore(update: Update) -> None:
+    """The listener of a caller that passes none."""

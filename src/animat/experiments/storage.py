@@ -1,0 +1,145 @@
+"""Files that are whole or absent: atomic writes, checksums, tables and arrays."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+import pandas as pd
+import safetensors.numpy
+
+from animat.errors import AnimatError
+
+Tree = TypeVar("Tree")
+
+FORMAT = 1
+UNFINISHED = ".part"
+FORMULA = re.compile(r"^(?=[=+\-@'\t\r])")
+"""Where text needs an apostrophe, lest a spreadsheet run it or a reader strip its own."""
+
+
+class DamagedError(AnimatError):
+    """A stored file is not as it was written."""
+
+    def __init__(self, path: Path, mend: str = "Restore it, or delete the folder and run again."):
+        super().__init__(path, mend)
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is damaged, changed or missing. {self.args[1]}"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once it is complete and on the disk."""
+    partial = path.with_name(path.name + UNFINISHED)
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise AnimatError(
+            f"{path}: {error.strerror}. Mend that, and the same command will carry on."
+        ) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write(path: Path, content: str | bytes) -> None:
+    with writing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(record: Any) -> str:
+    """A checksum of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(record).encode()).hexdigest()
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    """JSON with its format's version and its own checksum."""
+    record = {"format": FORMAT, **record}
+    write(path, json.dumps(record | {"checksum": digest(record)}, indent=2, allow_nan=False) + "\n")
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] > FORMAT:
+            raise AnimatError(f"{path} is in format {record['format']}. Upgrade animat to read it.")
+        intact = record.pop("checksum") == digest(record)
+    except (OSError, ValueError, KeyError, TypeError):
+        intact = False
+    if not intact:
+        raise DamagedError(path)
+    return record
+
+
+def write_table(path: Path, pieces: pd.DataFrame | Iterable[pd.DataFrame]) -> None:
+    """CSV, in which text stays text when a spreadsheet opens it."""
+    with writing(path) as file:
+        for index, piece in enumerate([pieces] if isinstance(pieces, pd.DataFrame) else pieces):
+            safe = _map_text(piece, lambda text: FORMULA.sub("'", text))
+            safe.to_csv(file, index=False, header=index == 0, lineterminator="\n")
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """The inverse of `write_table`."""
+    names = dict.fromkeys(("species", "cause", "action", "scenario", "motivation"), str)
+    table = pd.read_csv(
+        path, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
+    )
+    return _map_text(table, lambda text: text.removeprefix("'"))
+
+
+def _map_text(table: pd.DataFrame, change: Any) -> pd.DataFrame:
+    changes = {
+        column: {text: change(text) for text in values.unique() if isinstance(text, str)}
+        for column, values in table.items()
+        if not pd.api.types.is_numeric_dtype(values)
+    }
+    needed = {
+        column: {old: new for old, new in texts.items() if old != new}
+        for column, texts in changes.items()
+    }
+    return table.replace({key: texts for key, texts in needed.items() if texts}).rename(
+        columns=change
+    )
+
+
+def _named_leaves(tree: Any) -> dict[str, Any]:
+    import jax  # reading a summary or a table should not wait for it
+
+    leaves = jax.tree.leaves_with_path(tree)
+    return {jax.tree_util.keystr(path, simple=True, separator="."): leaf for path, leaf in leaves}
+
+
+def to_bytes(tree: Any) -> bytes:
+    """A tree of arrays in the safetensors format, which holds no code."""
+    arrays = {name: np.array(leaf, order="C") for name, leaf in _named_leaves(tree).items()}
+    return safetensors.numpy.save(arrays)
+
+
+def from_bytes(content: bytes, like: Tree) -> Tree:
+    """The inverse of `to_bytes`, given a tree of the same structure."""
+    import jax
+
+    arrays = safetensors.numpy.load(content)
+
+    def restore(array: np.ndarray, leaf: Any) -> Any:
+        if isinstance(leaf, jax.Array):
+            return jax.device_put(array)
+        return array.copy() if isinstance(leaf, np.ndarray) else array.item()
+
+    leaves = [restore(arrays[name], leaf) for name, leaf in _named_leaves(like).items()]
+    return jax.tree.unflatten(jax.tree.structure(like), leaves)

@@ -1,0 +1,42 @@
+"""Using every core. XLA's own threads lose on operations this small, so whole programs share out."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import jax
+
+Result = TypeVar("Result")
+
+MOST_THREADS = 8  # beyond this they only wait for the interpreter
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(usable_cores(), MOST_THREADS), thread_name_prefix="animat")
+
+
+def side_by_side(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    """The results of `jobs` in order. Only a few are ever waiting, so memory stays flat."""
+    running: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            running.append(_threads().submit(_finish, job))
+            if len(running) > min(usable_cores(), MOST_THREADS):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _finish(job: Callable[[], Result]) -> Result:
+    return jax.block_until_ready(job())

@@ -1,0 +1,1 @@
+"""Figures, reports, the renderer and the window."""
