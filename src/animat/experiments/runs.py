@@ -1,15 +1,17 @@
 """`run` and `evaluate`: the jobs that fill a folder with results."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
+from animat.brains.external import External
 from animat.errors import AnimatError
 from animat.experiments import folders, protocol, results, storage
 from animat.experiments.checkpoints import Checkpoint
 from animat.experiments.pretraining import train
-from animat.experiments.progress import Listener, ignore
+from animat.experiments.progress import Listener, Update, ignore
 from animat.experiments.results import Run
 from animat.experiments.watching import Cohort
 from animat.scenario import Overrides, Scenario, Source, load
@@ -57,16 +59,16 @@ def run(
         checkpoint.discard()
         finished = Run(folder)
         finished.verify()
-        if record:
-            finished = _record(Cohort(scenario, finished.weights, seed=scenario.seed), finished)
-        return _reported(finished, report, progress)
+        cohort = Cohort(scenario, finished.weights, seed=scenario.seed)
+        finished = _record(cohort, finished) if record else finished
+        return _report(cohort, finished, progress) if report else finished
 
 
 def evaluate(
     subject: Run | Source,
     overrides: Overrides = (),
     *,
-    policy: str | None = None,
+    policy: str | Callable[[Any], Any] | External | None = None,
     lives: int | None = None,
     seed: int | None = None,
     lifelong: bool = False,
@@ -83,24 +85,28 @@ def evaluate(
     cohort = Cohort(
         scenario,
         trained.weights if trained else None,
-        policy or "learned",
+        External(policy) if callable(policy) else policy or "learned",
         scenario.seed,
         (without,) if isinstance(without, str) else tuple(without),
         lifelong,
     )
     _check(cohort, trained)
-    identity = folders.fingerprint(
-        scenario, weights=trained and trained.summary["files"][results.WEIGHTS], **_manner(cohort)
-    )
+    brain = trained.summary["files"][results.WEIGHTS] if trained else None
+    if not isinstance(cohort.policy, str):
+        brain = uuid4().hex  # there is no telling whether two functions are the same
+    identity = folders.fingerprint(scenario, brain=brain, **_manner(cohort))
     words: list[object] = (
-        ["evaluation"] if trained else [scenario.name, cohort.policy, f"seed{scenario.seed}"]
+        ["evaluation"]
+        if trained
+        else [scenario.name, _manner(cohort)["policy"], f"seed{scenario.seed}"]
     )
     parent = trained.folder if trained else RUNS
     folder = Path(out) if out else folders.usual_folder(parent, words, identity)
     with folders.claim(folder, identity):
         storage.write(folder / results.SCENARIO, scenario.to_toml())
         finished = _examine(cohort, folder, {}, [], progress)
-        return _reported(_record(cohort, finished) if record else finished, report, progress)
+        finished = _record(cohort, finished) if record else finished
+        return _report(cohort, finished, progress) if report else finished
 
 
 def _check(cohort: Cohort, trained: Run | None) -> None:
@@ -140,7 +146,8 @@ def _heading(scenario: Scenario) -> dict[str, Any]:
 
 
 def _manner(cohort: Cohort) -> dict[str, Any]:
-    return {"policy": cohort.policy, "lifelong": cohort.lifelong, "without": list(cohort.without)}
+    policy = cohort.policy if isinstance(cohort.policy, str) else "function"
+    return {"policy": policy, "lifelong": cohort.lifelong, "without": list(cohort.without)}
 
 
 def _examine(
@@ -150,11 +157,7 @@ def _examine(
     storage.write_table(folder / results.LIVES, findings.lives)
     storage.write_table(folder / results.DEPTH, findings.depth)
     summary = _heading(cohort.scenario) | extra
-    summary |= {
-        "evaluation": _manner(cohort),
-        "results": findings.summary,
-        "references": protocol.reference_lifetimes(cohort),
-    }
+    summary |= {"evaluation": _manner(cohort), "results": findings.summary}
     return results.finish(folder, summary, [results.SCENARIO, results.LIVES, results.DEPTH, *files])
 
 
@@ -164,5 +167,11 @@ def _record(cohort: Cohort, finished: Run) -> Run:
     return results.finish(finished.folder, finished.summary, files)
 
 
-def _reported(finished: Run, wanted: bool, progress: Listener) -> Run:
+def _report(cohort: Cohort, finished: Run, progress: Listener) -> Run:
+    """Add what only the report needs, and write it."""
+    progress(Update("reporting", 0, 1))
+    if "references" not in finished.summary:
+        summary = finished.summary | {"references": protocol.reference_lifetimes(cohort)}
+        finished = results.finish(finished.folder, summary, list(summary["files"]))
+    progress(Update("reporting", 1, 1))
     return finished
