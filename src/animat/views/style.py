@@ -1,0 +1,95 @@
+"""The look that all figures share: colours, sizes, and text that is never read as markup."""
+
+import io
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+# Okabe and Ito's palette without its yellow, which is faint on white, then three of Paul Tol's.
+BLUE, ORANGE, GREEN, PINK, RED, SKY = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+)
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#332288", "#882255", "#999933")
+INK, GREY, FAINT = "#222222", "#6b6b6b", "#e4e4e4"
+DASHES = ("-", "--", ":", "-.")
+PANEL = (5.0, 3.2)  # inches; at a phone's width the text is still legible
+
+_USUAL_COLOURS = {
+    **dict.fromkeys(("f1", "g1_1"), ORANGE),
+    **dict.fromkeys(("f2", "g1_08", "default"), BLUE),
+    **dict.fromkeys(("f3", "g2_1"), GREEN),
+    **dict.fromkeys(("f4", "g2_08"), PINK),
+    "baseline": INK,
+}
+
+
+def motivation_colour(name: str) -> str:
+    """A colour that depends on the name alone, so it is the same in every figure and report."""
+    return _USUAL_COLOURS.get(name) or PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
+
+
+def line_styles(colours: Iterable[str]) -> list[dict[str, Any]]:
+    """Keywords for `plot`, in which lines that share a colour differ in their dashes."""
+    used: Counter[str] = Counter()
+    styles = []
+    for colour in colours:
+        styles.append({"color": colour, "linestyle": DASHES[used[colour] % len(DASHES)]})
+        used[colour] += 1
+    return styles
+
+
+def plain(text: object) -> str:
+    """A user's text as a label. Matplotlib would typeset `$x$`, and leave `_x` out of a legend."""
+    label = str(text).replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{label}" if label.startswith("_") else label
+
+
+class InlineFigure(Figure):
+    """A figure that a notebook displays although pyplot knows nothing of it."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png")
+        return picture.getvalue()
+
+
+def panels(
+    count: int, columns: int = 2, size: tuple[float, float] = PANEL
+) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` axes in rows, each of `size` inches."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = InlineFigure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    every = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+    for axes in every:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.locator_params(nbins=5)
+    return figure, every
+
+
+def new_figure(size: tuple[float, float] = PANEL) -> tuple[Figure, Axes]:
+    """A figure with one axes."""
+    figure, (axes,) = panels(1, size=size)
+    return figure, axes
+
+
+def legend(axes: Axes, columns: int = 3) -> None:
+    """A legend above the axes, where it hides no data."""
+    axes.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, borderaxespad=0
+    )
+
+
+def thousands() -> StrMethodFormatter:
+    """Tick labels such as 250,000."""
+    return StrMethodFormatter("{x:,.10g}")
