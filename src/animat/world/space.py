@@ -161,4 +161,6 @@ class Space(Part):
 
     def cell_index(self, position: Array) -> Array:
         """The number of the nearest cell, counting row by row."""
-        return jnp.ravel_multi_index(tuple(self.wrapped(position)), self.size, mode="clip")
+        axes = zip(position, self.size, self.wraps, strict=True)
+        places = tuple(place % size if wraps else place for place, size, wraps in axes)
+        return jnp.ravel_multi_index(places, self.size, mode="clip")
