@@ -6,6 +6,7 @@ Names are imported on first use, so that `import animat` does not wait for JAX.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from animat.adapters.registration import register_environments
 from animat.errors import AnimatError as AnimatError
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ _HOMES = {
     "vector_env": "adapters.gymnasium",
     "watch": "experiments.viewing",
 }
+
+register_environments()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,120 @@
+"""Scenarios as Gymnasium environments, in which the learner steers one focal animat."""
+
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from animat.adapters.driver import METADATA, Driver
+from animat.adapters.functional import Options, Steering
+from animat.brains.external import action_index, action_indices
+from animat.errors import AnimatError
+from animat.scenario import Overrides, Source
+
+Observation = NDArray[np.float32]
+Info = dict[str, Any]
+
+MOST_WORLDS = 1_000_000
+
+
+class AnimatEnv(gymnasium.Env[Observation, Any]):
+    """An episode is one life in a new world. Death terminates it, and the time limit truncates."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        scenario: Source,
+        overrides: Overrides = (),
+        *,
+        curriculum: int | None = None,
+        render_mode: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        steering = Steering(scenario, overrides, **options)
+        self._driver = Driver(steering, 1, curriculum, render_mode)
+        ((self._species, layout),) = steering.layouts.items()
+        self.scenario, self.render_mode = steering.scenario, render_mode
+        self.labels, self.choices, self.causes = layout.labels, layout.choices, layout.body.causes
+        self.observation_space = self._driver.observation_space(self._species)
+        self.action_space = gymnasium.spaces.Discrete(len(self.choices))
+        self._actions = np.arange(len(self.choices), dtype=np.int32).reshape(-1, 1, 1)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        return self._driver.reset(self.np_random)[self._species]["observation"][0, 0].copy(), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        actions = {self._species: self._actions[action_index(action, self.choices)]}
+        record = self._driver.step(actions)[self._species].item()
+        observation, reward, terminated, truncated, alive, age, cause = record
+        info = {} if alive else {"lifetime": age, "cause": self.causes[cause]}
+        return observation.copy(), reward, bool(terminated), bool(truncated), info
+
+    def render(self) -> Any:
+        return self._driver.render() if self.render_mode else None
+
+
+class AnimatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
+    """Many worlds in one compiled step. The step after a life ends is the next one's birth."""
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        scenario: Source,
+        overrides: Overrides = (),
+        *,
+        num_envs: int = 1,
+        curriculum: int | None = None,
+        render_mode: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        if not 1 <= num_envs <= MOST_WORLDS:
+            raise AnimatError(f"num_envs: give 1 to {MOST_WORLDS:,} worlds, not {num_envs:,}.")
+        steering = Steering(scenario, overrides, **options)
+        self._driver = Driver(steering, num_envs, curriculum, render_mode)
+        ((self._species, layout),) = steering.layouts.items()
+        self.scenario, self.render_mode, self.num_envs = steering.scenario, render_mode, num_envs
+        self.labels, self.choices, self.causes = layout.labels, layout.choices, layout.body.causes
+        self.single_observation_space = self._driver.observation_space(self._species)
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.choices))
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._causes = np.array([*self.causes, None])  # the last is at -1: no cause
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        if options and "reset_mask" in options:
+            raise AnimatError(
+                "reset_mask: worlds reset together. Each starts its next life itself."
+            )
+        super().reset(seed=seed)
+        return self._driver.reset(self.np_random)[self._species]["observation"][:, 0].copy(), {}
+
+    def step(
+        self, actions: Any
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        actions = action_indices(actions, self.num_envs, self.choices)
+        record = self._driver.step({self._species: actions[:, None]})[self._species][:, 0]
+        terminated, truncated = record["terminated"] != 0, record["truncated"] != 0
+        info = {}
+        if (ended := terminated | truncated).any():
+            info = {"lifetime": record["age"] * ended, "cause": self._causes[record["cause"]]}
+            info |= {"_lifetime": ended, "_cause": ended.copy()}
+        return record["observation"].copy(), record["reward"].copy(), terminated, truncated, info
+
+    def render(self) -> Any:
+        if not self.render_mode:
+            return None
+        return tuple(self._driver.render(world) for world in range(self.num_envs))
+
+
+gymnasium_env = AnimatEnv
+vector_env = AnimatVectorEnv
