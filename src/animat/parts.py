@@ -19,7 +19,7 @@ from pydantic import (
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import core_schema
 
-from animat.errors import FieldError, require_known
+from animat.errors import AnimatError, FieldError, require_known, unknown
 
 PLUGIN_GROUP = "animat.plugins"
 INHERITED = "<inherited>"
@@ -29,6 +29,7 @@ STRUCTURAL = object()
 """Marks decimal fields that shape the compiled program. All others are passed in as arrays."""
 
 LARGEST_NUMBER = 1e30  # float32 must hold it
+MOST_COUNTED = 2_000_000_000  # int32 must hold it
 
 
 def _whole(value: object) -> object:
@@ -51,8 +52,8 @@ Names = Annotated[
     Field(min_length=1),
     BeforeValidator(_listed, json_schema_input_type=str | list[str]),
 ]
-Count = Annotated[int, Field(ge=0, le=2_000_000_000), BeforeValidator(_whole)]
-PositiveCount = Annotated[int, Field(ge=1, le=2_000_000_000), BeforeValidator(_whole)]
+Count = Annotated[int, Field(ge=0, le=MOST_COUNTED), BeforeValidator(_whole)]
+PositiveCount = Annotated[int, Field(ge=1, le=MOST_COUNTED), BeforeValidator(_whole)]
 Number = Annotated[float, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[float, Field(gt=0, le=LARGEST_NUMBER)]
@@ -60,6 +61,13 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]
 Span = Annotated[Pair, AfterValidator(_ordered)]
 ShareSpan = Annotated[list[Share], Field(min_length=2, max_length=2), AfterValidator(_ordered)]
+
+
+def _name_maxima(schema: JsonSchemaValue) -> None:
+    """A bound that narrows a `Count` reaches the JSON Schema under pydantic's own name for it."""
+    for field in schema["properties"].values():
+        if "le" in field:
+            field["maximum"] = field.pop("le")
 
 
 class Part(BaseModel):
@@ -73,6 +81,7 @@ class Part(BaseModel):
         validate_default=True,
         use_attribute_docstrings=True,
         defer_build=True,
+        json_schema_extra=_name_maxima,
     )
 
     @model_validator(mode="before")
@@ -121,8 +130,13 @@ class Variant(Part):
         if name not in cls.members:
             for entry_point in entry_points(group=PLUGIN_GROUP):
                 entry_point.load()
-        require_known(cls.tag, cls.family, name, cls.members)
-        return cls.members[name]
+        if name not in cls.members:
+            problem = unknown(cls.family, name, cls.members)
+            raise FieldError(cls.tag, f"{problem} A class of your own needs --plugin FILE.")
+        member = cls.members[name]
+        if missing := ", ".join(sorted(member.__abstractmethods__)):
+            raise FieldError(cls.tag, f"the class {member.__name__} must define: {missing}.")
+        return member
 
     @classmethod
     def from_table(cls, table: Any) -> "Variant":
@@ -139,6 +153,9 @@ class Variant(Part):
 
     def table(self) -> dict[str, Any]:
         """The table that `from_table` turns back into this part."""
+        if "name" not in vars(own := type(self)):
+            # It would be stored under its parent's name, and read back as its parent.
+            raise AnimatError(f'name the class: `class {own.__name__}(..., name="NAME")`.')
         return {self.tag: self.name, **self.model_dump(exclude_none=True)}
 
 
@@ -162,7 +179,7 @@ class AnyMember:
             member.model_rebuild()
             options.append(handler(member.__pydantic_core_schema__))
             handler.resolve_ref_schema(options[-1])["properties"][member.tag] = {"const": name}
-        return {"anyOf": options}
+        return {"$comment": self.family.__name__, "anyOf": options}
 
 
 @contextmanager

@@ -52,7 +52,8 @@ def learning_curve(
     """Lifetime during training, against the first run's references and any further `lines`."""
     run = _opened(run)
     groups, colours = _groups((run, *others), lambda each: each.training, species)
-    references = run.summary["references"] if species in (None, run.summary["focal"]) else {}
+    is_focal = species in (None, run.summary["focal"])
+    references = run.summary.get("references", {}) if is_focal else {}
     return figures.learning_curve(groups, {**references, **(lines or {})}, colours)
 
 

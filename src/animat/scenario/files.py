@@ -46,7 +46,7 @@ def load(
     lives: int | None = None,
 ) -> Scenario:
     """A checked scenario. The keywords are short for the overrides that are used most."""
-    layers = _layers(source)
+    layers = layers_of(source)
     options = {"learner.preset": learner, "steps": steps, "seed": seed, "lives": lives}
     layers += [
         Layer(f"--{key.split('.')[0]}", nested(key, value))
@@ -66,7 +66,7 @@ def load(
     return validate(Scenario, [*layers, choice])
 
 
-def _layers(source: Source) -> list[Layer]:
+def layers_of(source: Source) -> list[Layer]:
     """The tables that make up a scenario, its furthest ancestor first."""
     if isinstance(source, Scenario | Mapping):
         return _with_ancestors(Layer("scenario", {"name": "scenario"} | plain(source)), Path(), ())

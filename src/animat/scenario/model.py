@@ -11,6 +11,7 @@ from animat.errors import FieldError, require_known
 from animat.learning import AnyLearner, Fast, Pupil
 from animat.parts import Name, Part, PositiveCount, inside
 from animat.scenario import limits
+from animat.scenario.placement import check_patches
 from animat.scenario.species import Species
 from animat.simulation import Simulation
 from animat.world import Layout, World
@@ -73,6 +74,7 @@ class Scenario(Part):
             raise FieldError(f"species.{world.focal}.phased_in", "not for the focal species.")
         limits.check_size(world)
         world.check()
+        check_patches(self.world)
         limits.check_memory(world, self.learner)
         for name, species in self.species.items():
             with inside("species", name):

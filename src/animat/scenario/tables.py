@@ -81,10 +81,15 @@ def merge(base: Any, change: Any, path: tuple[str, ...] = ()) -> Any:
     if not isinstance(change, dict):
         return change
     merged = dict(base) if isinstance(base, dict) else {}
-    if change.get("preset", merged.get("preset", "fast")) != merged.get("preset", "fast"):
+    if path == ("learner",) and change.get("preset") not in (None, merged.get("preset", "fast")):
         merged = {}
-    if any(change.get(tag, merged.get(tag)) != merged.get(tag) for tag in ("kind", "utility")):
-        merged[INHERITED] = [key for key in merged if key not in change]
+    retagged = any(
+        isinstance(change.get(tag), str) and change[tag] not in (UNSET, merged.get(tag))
+        for tag in ("kind", "utility")
+    )
+    if retagged or INHERITED in merged:
+        stale = merged if retagged else merged[INHERITED]
+        merged[INHERITED] = [key for key in stale if key not in change]
     for key, value in change.items():
         if value != UNSET:
             merged[key] = merge(merged.get(key), value, (*path, key))
@@ -105,6 +110,8 @@ def merge_layers(layers: Sequence[Layer]) -> Table:
             merged = merge(merged, layer.table)
         except FieldError as error:
             raise AnimatError(f"{layer.origin}: {error}") from None
+        except RecursionError:
+            raise AnimatError(f"{layer.origin}: its tables are nested too deeply.") from None
     return merged
 
 

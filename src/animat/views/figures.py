@@ -17,7 +17,7 @@ from animat.views.style import plain
 if TYPE_CHECKING:
     from animat.world.habitat import Habitat
 
-CURVE_POINTS = 40
+CURVE_POINTS = 25
 DAYS_SHOWN = 5
 WATER = LinearSegmentedColormap.from_list("water", ["#0b1d3a", "#3f7fb0", "#f4fbff"])
 
@@ -60,7 +60,7 @@ def learning_curve(
     axes.set_xlim(0, max(training["step"].max() for training in groups.values()))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(style.thousands())
-    style.legend(axes)
+    style.legend(axes, columns=4 if max(map(len, groups)) < 9 else 2)
     return figure
 
 

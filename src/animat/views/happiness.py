@@ -1,36 +1,19 @@
 """Happiness functions as curves and contours (thesis ch. 3)."""
 
-from collections.abc import Mapping
 from itertools import combinations, islice
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from animat.analysis.optima import Domains, best_levels, used
 from animat.motivation.happiness import Drive, Happiness, Signals, Variables
 from animat.views import style
 from animat.views.style import plain
 
-Domains = Mapping[str, tuple[float, float]]
-"""The range of each variable, as `Layout.domains` gives it."""
-
 POINTS = 101
 MOST_CONTOURS = 6
 PANEL = (3.4, 2.9)
-
-
-def used(happiness: Happiness, domains: Domains) -> list[str]:
-    """The variables that a happiness function has a term for."""
-    return [name for name in happiness.variables() or domains if name in domains]
-
-
-def best_levels(happiness: Happiness, domains: Domains) -> dict[str, float]:
-    """The level of each variable that makes the animat happiest, sought one at a time."""
-    levels = {name: (low + high) / 2 for name, (low, high) in domains.items()}
-    for name in 2 * used(happiness, domains):
-        sweep = np.linspace(*domains[name], 10 * POINTS - 9)
-        levels[name] = float(sweep[np.argmax(happiness({**levels, name: sweep}))])
-    return levels
 
 
 def draw_term(axes: Axes, happiness: Happiness, name: str, domains: Domains, colour: str) -> None:
@@ -69,8 +52,9 @@ def terms_and_contours(
     variables = used(happiness, domains)
     pairs = list(islice(combinations(variables, 2), MOST_CONTOURS))
     figure, every = style.panels(len(variables) + len(pairs), columns, PANEL)
-    for axes, variable in zip(every, variables, strict=False):
-        draw_term(axes, happiness, variable, domains, style.motivation_colour(name))
-    for axes, pair in zip(every[len(variables) :], pairs, strict=True):
-        draw_contours(axes, happiness, pair, domains)
+    with np.errstate(all="ignore"):  # where a term is not finite, the figure has a gap
+        for axes, variable in zip(every, variables, strict=False):
+            draw_term(axes, happiness, variable, domains, style.motivation_colour(name))
+        for axes, pair in zip(every[len(variables) :], pairs, strict=True):
+            draw_contours(axes, happiness, pair, domains)
     return figure

@@ -86,7 +86,13 @@ def new_figure(size: tuple[float, float] = PANEL) -> tuple[Figure, Axes]:
 def legend(axes: Axes, columns: int = 3) -> None:
     """A legend above the axes, where it hides no data."""
     axes.legend(
-        loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, borderaxespad=0
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=columns,
+        frameon=False,
+        borderaxespad=0,
+        columnspacing=1,
+        handletextpad=0.5,
     )
 
 

@@ -1,0 +1,148 @@
+"""Whether the animals of a valid scenario can live in it, estimated before any training."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from animat.analysis.optima import best_levels
+from animat.motivation import Drive, Happiness
+from animat.scenario.limits import training_memory
+from animat.scenario.model import Scenario
+from animat.scenario.species import Species
+from animat.scenario.supplies import Budget, budget, reachable_diet
+from animat.world import Layout
+from animat.world.senses import FieldSense, Sense
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that is allowed, but probably not meant."""
+
+    field: str
+    problem: str
+    fatal: bool = False  # whether no policy can bring the species to the time limit
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}"
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """What one species is given."""
+
+    observations: list[str]
+    actions: list[str]
+    idle_lifetime: int | None  # by decay alone; None if it does not die of that
+    needs: dict[str, Budget]
+
+
+@dataclass(frozen=True)
+class Liveability:
+    """What `animat check` says of a scenario."""
+
+    scenario: str
+    time_limit: int
+    memory_bytes: int
+    species: dict[str, Prospects]
+    findings: list[Finding]
+
+    @property
+    def liveable(self) -> bool:
+        """False if the arithmetic rules out that every animat reaches the time limit."""
+        return not any(finding.fatal for finding in self.findings)
+
+    def record(self) -> dict[str, Any]:
+        """Everything, as JSON can hold it."""
+        record = asdict(self)
+        for prospects in record["species"].values():
+            prospects["needs"] = {name: each._asdict() for name, each in prospects["needs"].items()}
+        return {"liveable": self.liveable, **record}
+
+
+def assess(scenario: Scenario) -> Liveability:
+    world = scenario.build_world()
+    prospects, findings = {}, []
+    for name, species in scenario.species.items():
+        layout = Layout(world, name)
+        budgets = {need: budget(world, layout.body, need) for need in species.needs}
+        idle = [each.idle_lifetime for each in budgets.values()]
+        lifetime = min(filter(None, [*idle, species.lifespan]), default=None)
+        prospects[name] = Prospects(layout.labels, layout.choices, lifetime, budgets)
+        for need, each in budgets.items():
+            findings += [*_shortage(layout, need, each), *_hazards(layout, need)]
+        if species.learns:
+            findings += [*_unseen_food(layout), *_misplaced_desires(layout, species)]
+    memory = training_memory(world, scenario.learner)
+    return Liveability(scenario.name, world.habitat.time_limit, memory, prospects, findings)
+
+
+def _shortage(layout: Layout, name: str, own: Budget) -> Iterator[Finding]:
+    field = f"species.{layout.species}.needs.{name}"
+    limit = min(filter(None, [layout.world.habitat.time_limit, layout.body.lifespan]))
+    fatal = own.fed_lifetime is not None and own.fed_lifetime < limit
+    if own.demand and own.supply == 0 and own.stock == 0:
+        death = f", so it kills at step {own.fed_lifetime:,}" if fatal else ""
+        mend = "Give it `fed_by`, a food within reach that appears, and the eat action."
+        yield Finding(field, f"nothing feeds it{death}. {mend}", fatal)
+    elif fatal:
+        yield Finding(
+            field,
+            f"demand is {own.demand:.3g} a step and supply {own.supply:.3g}, so an equal share of "
+            f"the food lasts {own.fed_lifetime:,} of {limit:,} steps. Add food, or lower `decay`.",
+            fatal=True,
+        )
+
+
+def _hazards(layout: Layout, name: str) -> Iterator[Finding]:
+    world, body = layout.world, layout.body
+    need, field = body.needs[name], f"species.{layout.species}.needs.{name}"
+    if need.dies_below is not None and need.dies_above is not None:
+        for food in reachable_diet(world, body):
+            if world.gain(body, food, name) >= need.dies_above - need.dies_below:
+                yield Finding(field, f"one meal of {food!r} always kills. Lower `fed_by`.")
+    if need.follows and need.follows.rate and not need.fed_by:
+        coldest, warmest = (
+            need.failures(level - need.decay / need.follows.rate)
+            for level in FieldSense(of=need.follows.field).domain(world.habitat)
+        )
+        if warmest.get("low") or coldest.get("high"):
+            problem = (
+                f"{need.follows.field!r} pulls it past a deadly bound everywhere, at all hours."
+            )
+            yield Finding(f"{field}.follows", f"{problem} Change the field or the bound.", True)
+
+
+def _unseen_food(layout: Layout) -> Iterator[Finding]:
+    for food in reachable_diet(layout.world, layout.body):
+        if layout.rows_about(food, Sense) is None:  # type: ignore[type-abstract]
+            problem = f"it cannot see, smell or touch {food!r}, which it eats. Add a sense of it."
+            yield Finding(f"species.{layout.species}.senses", problem)
+
+
+def _misplaced_desires(layout: Layout, species: Species) -> Iterator[Finding]:
+    domains = layout.domains()
+    sweeps = {variable: np.linspace(*domain, 101) for variable, domain in domains.items()}
+    for name, motivation in species.motivations.items():
+        if not isinstance(motivation, Happiness):
+            continue
+        prefix = f"species.{layout.species}.motivations.{name}"
+        with np.errstate(all="ignore"):
+            broken = motivation.non_finite(sweeps)
+        if broken:
+            yield Finding(f"{prefix}.{broken[0]}", f"is not finite for every {broken[1]}.")
+            continue
+        fields = motivation.variables()
+        best = best_levels(motivation, domains)
+        best |= motivation.set_points if isinstance(motivation, Drive) else {}
+        for variable, need in species.needs.items():
+            level, field = best[variable], f"{prefix}.{fields.get(variable)}"
+            if variable not in fields:
+                if fields and need.failures(level):
+                    yield Finding(prefix, f"has no term for {variable!r}, which can kill.")
+            elif any(need.failures(level).values()):
+                problem = f"the set point, {level:g}, is outside the survival bounds."
+                yield Finding(field, f"{problem} Move it between them.")
+            elif not need.domain[0] <= level <= need.domain[1]:
+                yield Finding(field, f"the set point, {level:g}, is outside the domain.")

@@ -1,0 +1,93 @@
+"""Supply against demand for one need: arithmetic on the scenario, with no simulation."""
+
+import math
+from typing import NamedTuple
+
+from animat.world import Body, World
+from animat.world.actions import Eat, Idle
+from animat.world.needs import ROUNDING
+
+
+class Budget(NamedTuple):
+    """One need of one animat that rests, finds its share of every food and wastes none.
+
+    Amounts are in the need's own units, and lifetimes are None where the need sets no limit.
+    """
+
+    demand: float  # per step
+    supply: float | None  # per step; None if it depends on hunting or on a field of the world
+    stock: float  # in a new world
+    idle_lifetime: int | None
+    fed_lifetime: int | None
+
+    def __str__(self) -> str:
+        if self.supply is None:
+            return f"demand {self.demand:.3g} a step; the supply depends on what it does"
+        stock = f" plus {self.stock:.3g} in a new world" if self.stock else ""
+        lasts = f"; that lasts {self.fed_lifetime:,} steps" if self.fed_lifetime else ""
+        return f"demand {self.demand:.3g} a step, supply {self.supply:.3g} a step{stock}{lasts}"
+
+
+def reachable_diet(world: World, body: Body) -> list[str]:
+    """The foods of its diet that a body can eat, given its actions and where it must stay."""
+    if not any(isinstance(action, Eat) for action in body.actions.values()):
+        return []
+    home = world.habitat.bounds(body.region).grown(body.reach)
+    places = {food: world.habitat.bounds(world.food[food].region) for food in world.diet(body)}
+    return [
+        food
+        for food, (low, high) in places.items()
+        if ((low < home.high) & (home.low < high)).all()
+    ]
+
+
+def items_per_step(world: World, name: str) -> float:
+    """The most of a food that can be eaten for ever."""
+    food, habitat = world.food[name], world.habitat
+    if not (food.initial or food.per_step):
+        return 0
+    if food.endless:
+        return math.inf
+    rate = food.per_step + food.regrowth * food.max / 4  # logistic growth peaks at half of max
+    if food.region and habitat.regions[food.region].patch and habitat.patches_move_every:
+        rate += food.initial / habitat.patches_move_every
+    return rate
+
+
+def budget(world: World, body: Body, name: str) -> Budget:
+    need = body.needs[name]
+    costs = [
+        (action, action.cost.get(name, 0) * float(body.scale(action.scaling)))  # type: ignore[arg-type]
+        for action in body.actions.values()
+    ]
+    resting = next((cost for action, cost in costs if isinstance(action, Idle)), 0)
+    drift = need.decay * float(body.scale(need.scaling)) + resting  # type: ignore[arg-type]
+    if need.follows:
+        return Budget(abs(drift), None, 0, None, None)
+
+    # From here on, positive means against the drift, whether the need runs down or builds up.
+    sign = math.copysign(1, drift)
+    gains = {food: sign * world.gain(body, food, name) for food in reachable_diet(world, body)}
+    gains = {food: gain for food, gain in gains.items() if gain > 0}
+    shares = {food: gain / _eaters(world, food) for food, gain in gains.items()}
+    supply = sum(share * items_per_step(world, food) for food, share in shares.items())
+    supply = min(supply, max(gains.values(), default=0))  # one meal a step
+    supply = max(supply, *(-sign * cost for _, cost in costs))  # an action may restore the need
+    finite = [food for food in shares if not world.food[food].endless]
+    stock = sum(shares[food] * world.food[food].initial for food in finite)
+
+    bound = need.dies_below if drift > 0 else need.dies_above
+    slack = ROUNDING * (need.domain[1] - need.domain[0])
+    can_die = bound is not None and drift != 0
+    reserve = sign * (need.start - (bound or 0)) - slack
+    idle = math.ceil(reserve / abs(drift)) if can_die else None
+    if any(other.leaves in gains for other in world.species.values()):
+        return Budget(abs(drift), None, stock, idle, None)
+    shortfall = abs(drift) - supply
+    fed = math.ceil((reserve + stock) / shortfall) if can_die and shortfall > 0 else None
+    return Budget(abs(drift), supply, stock, idle, fed)
+
+
+def _eaters(world: World, food: str) -> int:
+    bodies = world.species.values()
+    return max(sum(body.count for body in bodies if food in reachable_diet(world, body)), 1)
