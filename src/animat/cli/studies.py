@@ -1,5 +1,124 @@
-"""Subcommands."""
+"""`study`, `reproduce` and `compare`."""
 
-from typer import Typer
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+import animat
+from animat.cli import options
+from animat.cli.display import print_json, progress_bars
+from animat.experiments.progress import Listener, Update
+
+if TYPE_CHECKING:
+    from animat.experiments.studies import Study
+
+SOME_RUNS_FAILED = 1
+
+Seeds = Annotated[int | None, Option(help="How many seeds to run, counting from 0.")]
+Quick = Annotated[bool, Option("--quick", help="A short trial: one seed, little training.")]
+Out = Annotated[
+    Path | None,
+    Option(help="Holds a folder for each study, and the runs they share. Default: studies."),
+]
+Workers = Annotated[int | None, Option(help="Runs at a time. Default: one for each core.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 commands = Typer()
+
+
+@commands.command()
+def study(
+    file: Annotated[
+        str,
+        Argument(
+            metavar="FILE",
+            help="A TOML file, or satiation, migration, side-claims, choices or thesis-learner.",
+        ),
+    ],
+    seeds: Seeds = None,
+    quick: Quick = False,
+    learner: options.Learner = None,
+    steps: options.Steps = None,
+    lives: options.Lives = None,
+    overrides: options.Set = None,
+    plugin: options.Plugin = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare scenarios, motivations and settings over seeds. Finished runs are kept."""
+    with _progress() as progress:
+        finished = animat.study(
+            file,
+            overrides or (),
+            learner=learner,
+            steps=steps,
+            lives=lives,
+            seeds=seeds,
+            quick=quick,
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    _print_study(finished, as_json)
+
+
+@commands.command()
+def reproduce(
+    seeds: Seeds = None,
+    quick: Quick = False,
+    learner: options.Learner = None,
+    steps: options.Steps = None,
+    lives: options.Lives = None,
+    overrides: options.Set = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run the thesis's experiments, and judge each of its claims."""
+    study(
+        "thesis",
+        seeds,
+        quick,
+        learner,
+        steps,
+        lives,
+        overrides,
+        None,
+        workers,
+        scheduler,
+        out,
+        as_json,
+    )
+
+
+@contextmanager
+def _progress() -> Iterator[Listener]:
+    """Bars on a terminal, and lines in a log, where a bar would show nothing for hours."""
+
+    def log(update: Update) -> None:
+        print(f"{update.stage} {update.done}/{update.total}", file=sys.stderr, flush=True)
+
+    with progress_bars() as bars:
+        yield bars if sys.stderr.isatty() else log
+
+
+def _print_study(finished: "Study", as_json: bool) -> None:
+    from animat.views.printouts import study_text
+
+    if as_json:
+        print_json(finished.to_json())
+    else:
+        print(study_text(finished.summary, finished.factors, finished.verdicts))
+        print(f"results: {finished.folder / 'results.csv'}\nreport: {finished.report}")
+    for name, problem in finished.failures.items():
+        print(f"failed: {name}: {problem}", file=sys.stderr)
+    if finished.failures:
+        raise Exit(SOME_RUNS_FAILED)

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from animat.errors import AnimatError
 from animat.experiments.storage import UNFINISHED, digest, read_record, write_record
 from animat.parts import Part, walk
+from animat.plugins import source_of
 
 IDENTITY = "identity.json"
 LOCK = ".lock"
@@ -31,7 +32,7 @@ def plugin_hashes(scenario: Part) -> dict[str, str]:
 def _source(cls: type) -> str:
     """The file that defines a class, or in a notebook the cells that define its methods."""
     if cls.__module__ != "__main__":
-        return Path(inspect.getfile(cls)).read_text(encoding="utf-8")
+        return source_of(cls.__module__) or Path(inspect.getfile(cls)).read_text(encoding="utf-8")
     methods = [each for each in vars(cls).values() if inspect.isfunction(each)]
     return repr(
         [(each.__code__.co_code, each.__code__.co_names, _constants(each)) for each in methods]
@@ -60,9 +61,14 @@ def _owner(folder: Path) -> str | None:
     )
 
 
+def folder_name(words: Sequence[object]) -> str:
+    """A name that every file system accepts."""
+    return re.sub(r"[^\w-]+", "_", "-".join(map(str, words)))[:100]
+
+
 def usual_folder(parent: Path, words: list[object], identity: str) -> Path:
     """A readable name, with part of the fingerprint added if another job has that name."""
-    name = re.sub(r"[^\w-]+", "_", "-".join(map(str, words)))[:100]
+    name = folder_name(words)
     folder = parent / name
     return folder if _owner(folder) in (None, identity) else parent / f"{name}-{identity[:8]}"
 
