@@ -22,11 +22,14 @@ def values_of(results: pd.DataFrame, cell: int, measure: str) -> Floats:
     return own[measure].dropna().to_numpy(float)
 
 
-def by_scenario(factors: Factors) -> dict[str, list[int]]:
-    groups: dict[str, list[int]] = {}
+def groups(factors: Factors) -> dict[str, list[int]]:
+    """The cells that are compared with each other: a scenario's, or those alone in theirs."""
+    by_scenario: dict[str, list[int]] = {}
     for cell, own in enumerate(factors):
-        groups.setdefault(own["scenario"], []).append(cell)
-    return groups
+        by_scenario.setdefault(own["scenario"], []).append(cell)
+    alone = {name: cells[0] for name, cells in by_scenario.items() if len(cells) == 1}
+    together = {name: cells for name, cells in by_scenario.items() if name not in alone}
+    return together | ({", ".join(alone): list(alone.values())} if alone else {})
 
 
 def short_key(key: str, keys: Sequence[str]) -> str:
@@ -36,14 +39,22 @@ def short_key(key: str, keys: Sequence[str]) -> str:
     return next((end for end in endings if sum(each.endswith(end) for each in keys) == 1), key)
 
 
-def label(own: dict[str, Any], without: Sequence[str] = ()) -> str:
-    """What a cell is called within its scenario."""
+def label(own: dict[str, Any], without: Sequence[str] = ("scenario",)) -> str:
+    """What a cell is called, by default within its scenario."""
     words = [
         value if key in NAMED else f"{short_key(key, list(own))} = {value}"
         for key, value in own.items()
-        if key not in ("scenario", *without)
+        if key not in without
     ]
     return ", ".join(filter(None, words))
+
+
+def short_labels(factors: Factors, cells: Sequence[int], without: Sequence[str] = ()) -> list[str]:
+    """Labels for some cells that leave out what they all share."""
+    shared = [key for key in factors[0] if len({factors[cell][key] for cell in cells}) == 1]
+    return [
+        label(factors[cell], [*shared, *without]) or factors[cell]["motivation"] for cell in cells
+    ]
 
 
 def summarise(results: pd.DataFrame, factors: Factors, measures: Sequence[str]) -> pd.DataFrame:
@@ -57,18 +68,18 @@ def summarise(results: pd.DataFrame, factors: Factors, measures: Sequence[str]) 
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(columns[-3:], float))
 
 
-def _pairs(factors: Factors) -> Iterator[tuple[int, int]]:
-    """Every pair of a scenario's cells, or where there are many, each cell and the first."""
-    for cells in by_scenario(factors).values():
+def _pairs(factors: Factors) -> Iterator[tuple[int, int, str, str, str]]:
+    """Every pair in a group, or where there are many, each cell and the first, with their names."""
+    for group, cells in groups(factors).items():
+        names = dict(zip(cells, short_labels(factors, cells), strict=True))
         few = len(cells) <= MOST_CELLS_IN_ALL_PAIRS
         pairs = combinations(cells, 2) if few else ((cells[0], cell) for cell in cells[1:])
-        yield from ((cell, rival) for rival, cell in pairs)
+        yield from ((cell, rival, group, names[cell], names[rival]) for rival, cell in pairs)
 
 
 def contrast(results: pd.DataFrame, factors: Factors, measures: Sequence[str]) -> pd.DataFrame:
     rows = []
-    for cell, rival in _pairs(factors):
-        names = (factors[cell]["scenario"], label(factors[cell]), label(factors[rival]))
+    for cell, rival, *names in _pairs(factors):
         for measure in measures:
             own, other = values_of(results, cell, measure), values_of(results, rival, measure)
             if len(own) and len(other):

@@ -99,6 +99,39 @@ def reproduce(
     )
 
 
+@commands.command()
+def compare(
+    groups: Annotated[
+        list[str],
+        Argument(
+            metavar="A B ...",
+            help="Each a run, a folder of runs, a quoted pattern such as 'runs/e4-f2-*', or a CSV.",
+        ),
+    ],
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Split a table into groups by this column.")
+    ] = None,
+    species: Annotated[str | None, Option(help="Default: a run's focal species.")] = None,
+    limit: Annotated[
+        float | None, Option(help="The age up to which means count. Default: one all reach.")
+    ] = None,
+    lifetime: Annotated[str, Option(metavar="COLUMN", help="A table's lifetimes.")] = "lifetime",
+    died: Annotated[str, Option(metavar="COLUMN", help="1 for a death, 0 if censored.")] = "died",
+    out: Annotated[Path | None, Option(help="Also write this HTML file, with the curves.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Survival statistics of runs, groups of seeds, or any tables of lifetimes."""
+    from animat.views.printouts import comparison_text
+
+    comparison = animat.compare(
+        *groups, by=by, species=species, limit=limit, lifetime=lifetime, died=died, out=out
+    )
+    if as_json:
+        print_json(comparison.to_json())
+    else:
+        print(comparison_text(comparison))
+
+
 @contextmanager
 def _progress() -> Iterator[Listener]:
     """Bars on a terminal, and lines in a log, where a bar would show nothing for hours."""

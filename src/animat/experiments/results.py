@@ -2,6 +2,7 @@
 
 import os
 import platform
+import tomllib
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -59,6 +60,16 @@ class Run:
         """Raise a `DamagedError` unless every file is intact."""
         for name in self.summary["files"]:
             self.file(name)
+
+    def is_like(self, other: "Run") -> bool:
+        """Whether two runs are the same experiment, apart from their seeds."""
+        return self._experiment == other._experiment
+
+    @cached_property
+    def _experiment(self) -> list[Any]:
+        table = tomllib.loads(self.file(SCENARIO).read_text(encoding="utf-8"))
+        table |= dict.fromkeys(("seed", "name", "description", "lives"))
+        return [table, self.summary.get("evaluation"), self.summary.get("plugins")]
 
     @property
     def results(self) -> dict[str, Any]:

@@ -91,9 +91,10 @@ def study(
                 done += 1
                 progress(Update("running", done, len(jobs)))
         progress(Update("reporting", 0, 1))
-        report_study(folder)
+        finished = Study(folder)
+        report_study(finished)
         progress(Update("reporting", 1, 1))
-    return Study(folder)
+    return finished
 
 
 def reproduce(overrides: Overrides = (), **options: Any) -> Study:

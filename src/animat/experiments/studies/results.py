@@ -12,8 +12,10 @@ from animat.analysis import cells
 from animat.analysis.verdicts import Claim, Verdict
 from animat.errors import AnimatError
 from animat.experiments import storage
-from animat.experiments.results import REPORT, SUMMARY, Run
+from animat.experiments.results import REPORT, SCENARIO, SUMMARY, Run
 from animat.experiments.studies.measures import OF_RUN, measures_of
+from animat.scenario.tables import read_table
+from animat.world.habitat import Habitat
 
 STORE = "runs"
 STUDY = "study.json"
@@ -65,6 +67,13 @@ class Study:
             [run for name in cell["runs"] if isinstance(run := self._opened[name], Run)]
             for cell in self.record["cells"]
         ]
+
+    def scenario_table(self, cell: int) -> dict[str, Any]:
+        """A cell's resolved scenario as plain data, which can be read without its plug-ins."""
+        return read_table(self.runs[cell][0].file(SCENARIO))
+
+    def habitat(self, cell: int) -> Habitat:
+        return Habitat.model_validate(self.scenario_table(cell)["world"])
 
     @property
     def references(self) -> dict[str, dict[str, float]]:

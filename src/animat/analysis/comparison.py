@@ -1,0 +1,136 @@
+"""Several groups of lives, side by side."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from animat.analysis import seeds
+from animat.analysis.intervals import Estimate, Floats
+from animat.analysis.survival import LogRank, kaplan_meier, log_rank, restricted_mean
+
+RUN = "run"
+"""The column that tells a group's training runs apart, if it comes from any."""
+
+
+class Group(NamedTuple):
+    """One group's lives in brief."""
+
+    lives: int
+    deaths: int
+    median: float | None
+    restricted_mean: Estimate
+    seeds: int
+    across_seeds: Estimate | None  # the interquartile mean of the runs' restricted means
+
+
+class Pair(NamedTuple):
+    """One group against another."""
+
+    of: str
+    against: str
+    difference: Estimate  # of restricted means; across seeds if every group has several
+    logrank: LogRank
+    p_holm: float  # the log-rank p, corrected for the number of pairs
+    probability_of_improvement: Estimate | None
+
+
+class Comparison(NamedTuple):
+    """What `compare` finds."""
+
+    groups: dict[str, Group]
+    limit: float  # of the restricted means
+    logrank: LogRank  # of all groups at once
+    pairs: list[Pair]
+
+    def to_json(self) -> dict[str, Any]:
+        return _plain(self)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(child) for key, child in value.items()}
+    return [_plain(child) for child in value] if isinstance(value, list) else value
+
+
+def known_until(tables: Sequence[pd.DataFrame]) -> float:
+    """The age up to which every curve is known. One that ends in a censored life ends there."""
+    ends = []
+    for lives in tables:
+        last = lives[lives["lifetime"] == lives["lifetime"].max()]
+        ends.append(math.inf if last["died"].all() else float(last["lifetime"].max()))
+    return min(ends)
+
+
+def log_rank_of_all(tables: Sequence[pd.DataFrame]) -> LogRank:
+    """The log-rank test of k groups, with k − 1 degrees of freedom. SciPy's takes only two."""
+    deaths_at = [np.sort(lives["lifetime"][lives["died"] == 1]) for lives in tables]
+    times = np.unique(np.concatenate(deaths_at))
+    deaths = np.array(
+        [own.searchsorted(times, "right") - own.searchsorted(times) for own in deaths_at]
+    )
+    at_risk = np.array([len(own) - np.sort(own["lifetime"]).searchsorted(times) for own in tables])
+    dead, living = deaths.sum(axis=0), at_risk.sum(axis=0)
+    shares = at_risk / living
+    excess = (deaths - shares * dead).sum(axis=1)
+    weighted = shares * dead * (living - dead) / np.maximum(living - 1, 1)
+    covariance = np.diag(weighted.sum(axis=1)) - weighted @ shares.T
+    chi2 = float(excess[1:] @ np.linalg.pinv(covariance[1:, 1:], hermitian=True) @ excess[1:])
+    return LogRank(chi2, float(stats.chi2.sf(chi2, len(tables) - 1)))
+
+
+def holm(p: Sequence[float]) -> list[float]:
+    """Holm's correction, which keeps the chance of any false finding below the level."""
+    order = np.argsort(p)
+    corrected = np.maximum.accumulate(np.sort(p) * np.arange(len(p), 0, -1)).clip(max=1)
+    return corrected[np.argsort(order)].tolist()
+
+
+def compare_lives(tables: Mapping[str, pd.DataFrame], limit: float) -> Comparison:
+    """Each table has the columns `lifetime` and `died`."""
+    means = {name: _means_by_run(lives, limit) for name, lives in tables.items()}
+    seeded = all(len(each) > 1 for each in means.values())
+    groups = {
+        name: Group(
+            len(lives),
+            int(lives["died"].sum()),
+            kaplan_meier(*_columns(lives)).median,
+            restricted_mean(*_columns(lives), limit),
+            len(means[name]),
+            seeds.interquartile_mean(means[name]) if seeded else None,
+        )
+        for name, lives in tables.items()
+    }
+    names = list(combinations(tables, 2))
+    tests = [log_rank(*_columns(tables[own]), *_columns(tables[other])) for own, other in names]
+    pairs = []
+    for (own, other), test, p in zip(names, tests, holm([each.p for each in tests]), strict=True):
+        if seeded:
+            gap = seeds.difference(means[own], means[other])
+            chance = seeds.probability_of_improvement(means[own], means[other])
+        else:
+            gap, chance = _gap(groups[own].restricted_mean, groups[other].restricted_mean), None
+        pairs.append(Pair(own, other, gap, test, p, chance))
+    return Comparison(groups, limit, log_rank_of_all(list(tables.values())), pairs)
+
+
+def _columns(lives: pd.DataFrame) -> tuple[Any, Any]:
+    return lives["lifetime"], lives["died"]
+
+
+def _means_by_run(lives: pd.DataFrame, limit: float) -> Floats:
+    runs = lives.groupby(RUN) if RUN in lives else ()
+    return np.array([restricted_mean(*_columns(own), limit).value for _, own in runs])
+
+
+def _gap(own: Estimate, other: Estimate) -> Estimate:
+    """The difference of two independent estimates with normal intervals."""
+    values, lows, _ = np.array([own, other], float).T
+    gap, margin = float(values[0] - values[1]), math.hypot(*(values - lows))
+    return Estimate(gap, gap - margin, gap + margin)
