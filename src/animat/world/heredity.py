@@ -1,5 +1,6 @@
 """Breeding, and traits that offspring inherit."""
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 import jax.numpy as jnp
@@ -7,16 +8,17 @@ from jax import Array
 from jax.scipy.special import ndtri
 from pydantic import Field, model_validator
 
-from animat.errors import FieldError
+from animat.errors import FieldError, require_known
 from animat.parts import Amount, Count, Name, Number, Part, Positive, Share, Span
 from animat.world.dice import Dice
+from animat.world.needs import Need
 
 
 class Breeding(Part):
     """When an animat has one offspring, on its own cell. Only `simulate` lets animats breed."""
 
     gives: Annotated[dict[Name, Positive], Field(min_length=1)]
-    """What passes from the parent's needs to the offspring's. Its other needs begin at `start`."""
+    """What passes to the offspring, of each need that food keeps up. Others begin at `start`."""
     cost: dict[Name, Amount] = {}
     """What the parent loses besides."""
     above: dict[Name, Number] = {}
@@ -28,6 +30,28 @@ class Breeding(Part):
 
     def price(self, need: str) -> float:
         return self.gives.get(need, 0) + self.cost.get(need, 0)
+
+    def check(self, needs: Mapping[str, Need]) -> None:
+        """Refuse a birth that would create a resource, or that could never succeed."""
+        for field in ("gives", "cost", "above"):
+            for name in getattr(self, field):
+                require_known(f"{field}.{name}", "need", name, needs)
+        for name, need in needs.items():
+            low, high = need.domain
+            stored = need.dies_below is not None and any(rate > 0 for rate in need.fed_by.values())
+            if stored and name not in self.gives:
+                raise FieldError(
+                    "gives", f"add {name!r}, or offspring would get theirs out of nothing."
+                )
+            if name in self.gives and any(need.failures(low + self.gives[name]).values()):
+                raise FieldError(f"gives.{name}", "an offspring with this much would die at once.")
+            left = high - self.price(name)
+            if left < low or need.failures(left).get("low"):
+                raise FieldError(
+                    "", f"no parent could pay so much {name}. Lower `gives` or `cost`."
+                )
+            if self.above.get(name, low) > high:
+                raise FieldError(f"above.{name}", f"is outside the domain {need.domain}.")
 
 
 class Trait(Part):

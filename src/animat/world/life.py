@@ -123,7 +123,7 @@ def _breed(me: Subject, breeding: Breeding, vacant: Array) -> State:
         inherited = jax.tree.map(lambda values: take(values, parent), parents)
         young = newborns(me, Conditions())
         gifts = {
-            name: take(jnp.broadcast_to(gift, willing.shape), parent)
+            name: jnp.full(born.shape, body.needs[name].domain[0] + gift)
             for name, gift in breeding.gives.items()
         }
         young = young._replace(
