@@ -111,6 +111,5 @@ class World(Part):
         if body.capacity and body.capacity < body.count:
             raise FieldError("capacity", f"is less than count ({body.count}). Raise it.")
         if body.breeding:
-            for field in ("gives", "cost", "above"):
-                for need in getattr(body.breeding, field):
-                    require_known(f"breeding.{field}.{need}", "need", need, body.needs)
+            with inside("breeding"):
+                body.breeding.check(body.needs)
