@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from unicodedata import normalize
 
 
 class AnimatError(Exception):
@@ -23,7 +24,7 @@ class FieldError(AnimatError, ValueError):
 def unknown(what: str, name: object, known: Collection[str]) -> str:
     """Say that `name` is not a known `what`, and what was probably meant."""
     problem = f"unknown {what} {name!r}."
-    if close := get_close_matches(str(name).lower(), known, n=1):
+    if close := get_close_matches(normalize("NFKC", str(name)).lower(), known, n=1):
         return f"{problem} Did you mean {close[0]!r}?"
     return f"{problem} Choose from: {', '.join(known)}." if known else f"{problem} There are none."
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from animat.experiments import figures, results, storage
+from animat.experiments import figures, results, storage, studies
+from animat.experiments.filming import replay_html
+from animat.experiments.players import human_lifetime
 from animat.experiments.results import Run
 from animat.views import page, wording
 from animat.views.figures import has_depth
@@ -15,6 +17,8 @@ from animat.views.figures import has_depth
 
 def report(folder: Run | str | os.PathLike[str]) -> Path:
     """Write `report.html` in the folder of a run, an evaluation, a study or a simulation."""
+    if (Path(folder) / studies.STUDY).exists():
+        return studies.report_study(folder)
     run = folder if isinstance(folder, Run) else Run(folder)
     content = page.render(
         "run.html",
@@ -22,7 +26,7 @@ def report(folder: Run | str | os.PathLike[str]) -> Path:
         description=run.scenario.description,
         headline=wording.headline(run.summary),
         pictures=list(_pictures(run)),
-        replay="",
+        replay=replay_html(run),
         **_behaviours(run),
         lives=wording.life_rows(run.summary),
         provenance=wording.provenance(run.summary),
@@ -40,8 +44,9 @@ def _pictures(run: Run) -> Iterator[Markup]:
             "brightest at the surface at noon, and dark at night.",
         )
     if run.has(results.TRAINING):
+        human = human_lifetime(run.scenario)
         yield page.figure(
-            figures.learning_curve(run),
+            figures.learning_curve(run, lines={"human": human} if human else None),
             "Mean length of the lives that ended during training, which may start hungry and "
             "meet milder hunters. Level lines are reference policies in the evaluation's world.",
         )

@@ -15,8 +15,8 @@ from animat.scenario.tables import plain
 PREAMBLE = """\
 # Scenario fields
 
-Every field of a scenario file. [The format](scenarios.md) explains `extends`, `"unset"` and `--set`.
-This page is the output of `animat schema --markdown`. Section and equation numbers are the thesis's.
+Every field of a scenario file, as `animat schema --markdown` prints them. Section and equation
+numbers are the thesis's. [The format](scenarios.md) explains `extends`, `"unset"` and `--set`.
 """
 WORDS = {"integer": "whole number", "boolean": "true or false", "string": "text"}
 BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}

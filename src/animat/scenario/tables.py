@@ -1,5 +1,6 @@
 """TOML tables: reading them, laying one over another, and wording what is wrong with them."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -31,13 +32,17 @@ def read_table(path: Path) -> Table:
     try:
         if path.stat().st_size > MOST_FILE_BYTES:
             raise AnimatError(f"{path}: the file is over the limit of {MOST_FILE_BYTES:,} bytes.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except OSError as error:
         raise AnimatError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise AnimatError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise AnimatError(f"{path}: this is not valid TOML: {error}.") from None
+        # Quoted with escapes, which show up a no-break space.
+        lines = [text.split("\n")[int(n) - 1] for n in re.findall(r"at line (\d+),", str(error))]
+        quoted = f" The line is: {lines[-1]!r:.100}" if lines else ""
+        raise AnimatError(f"{path}: this is not valid TOML: {error}.{quoted}") from None
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:
@@ -133,6 +138,8 @@ def _explain(detail: Any, layers: Sequence[Layer]) -> str:
         problem = "is required. Add it."
     elif detail["type"] == "string_pattern_mismatch":
         problem = f"the name {detail['input']!r} cannot hold a dot or a control character."
+    elif detail["type"] in ("int_type", "float_type") and isinstance(detail["input"], str):
+        problem = f"should be a number such as 0.5 or 1000, not the text {detail['input']!r:.60}."
     elif detail["type"] in ("model_type", "dict_type"):
         problem = f"should be a table of keys and values, not {detail['input']!r:.60}."
     else:
