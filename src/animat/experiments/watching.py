@@ -108,7 +108,8 @@ class Cohort:
             yield Sighting(first_step, trajectory, stretches)
             first_step += steps
             if upbringing:
-                carry = upbringing.learn(carry, trajectory.tracks[focus], self.rewards(trajectory))
+                experienced = trajectory.tracks[focus].masked(simulation.masks[focus])
+                carry = upbringing.learn(carry, experienced, self.rewards(trajectory))
                 simulation = simulation.with_policies(upbringing.policies)
 
     def rewards(self, trajectory: Trajectory, species: str | None = None) -> Any:

@@ -48,6 +48,11 @@ class Track(NamedTuple):
     def after(self) -> Moments:
         return self.moments.during(slice(1, None))
 
+    def masked(self, mask: Any) -> "Track":
+        """As a policy saw it, with a factor on each row of its observations."""
+        observation = self.moments.observation * mask[:, None, None, None]
+        return self._replace(moments=self.moments._replace(observation=observation))
+
 
 class Scenery(NamedTuple):
     """What a replay needs besides the animats, for the first world of a batch. Time comes first."""
