@@ -1,13 +1,8 @@
-"""Stepping worlds from Python, one call at a time.
-
-A step is a few dozen microseconds of work, and each array that enters or leaves a compiled
-function adds a few more. So the state crosses as one array, and so does each species' timestep.
-"""
+"""Stepping worlds from Python, one call at a time, with one transfer for each species."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import accumulate
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -17,52 +12,25 @@ from gymnasium.error import ResetNeeded
 from jax import Array
 from numpy.typing import NDArray
 
+from animat.adapters.crossing import Joined, bits, join, split
 from animat.adapters.functional import Steering, Timestep
 from animat.errors import AnimatError, require_known
 from animat.parts import LARGEST_NUMBER
 from animat.simulation import Carry
 from animat.world import Conditions
 
+if TYPE_CHECKING:
+    from animat.views.renderer import Renderer
+
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 30}
-MOST_JOINED = 2048  # numbers in an array; copying a larger one costs more than passing it
 
 Records = dict[str, NDArray[np.void]]
 """For each species, `[worlds, animats]` with the fields of a `Timestep`."""
-Joined = tuple[Array, list[Array]]
-
-
-def _bits(values: Array) -> Array:
-    return values.astype(jnp.int32) if values.dtype == bool else values.view(jnp.int32)
-
-
-def _is_small(leaf: Any) -> bool:
-    return leaf.size <= MOST_JOINED and (leaf.dtype == bool or leaf.dtype.itemsize == 4)
-
-
-def _join(carry: Carry) -> Joined:
-    """The bits of all the small arrays as one, and the large arrays."""
-    leaves = jax.tree.leaves(carry)
-    small = [_bits(leaf).ravel() for leaf in leaves if _is_small(leaf)]
-    return jnp.concatenate(small), [leaf for leaf in leaves if not _is_small(leaf)]
-
-
-def _split(joined: Joined, shapes: Carry) -> Carry:
-    """The inverse of `_join`."""
-    sizes = [leaf.size for leaf in jax.tree.leaves(shapes) if _is_small(leaf)]
-    small, large = iter(jnp.split(joined[0], list(accumulate(sizes))[:-1])), iter(joined[1])
-
-    def restore(like: Any) -> Array:
-        if not _is_small(like):
-            return next(large)
-        bits = next(small).reshape(like.shape)
-        return bits != 0 if like.dtype == bool else bits.view(like.dtype)
-
-    return jax.tree.map(restore, shapes)
 
 
 def _as_rows(timestep: Timestep) -> Array:
-    columns = [_bits(values)[..., None] for values in timestep[1:]]
-    return jnp.concatenate([_bits(timestep.observation), *columns], axis=-1)
+    columns = [bits(values)[..., None] for values in timestep[1:]]
+    return jnp.concatenate([bits(timestep.observation), *columns], axis=-1)
 
 
 def _record_type(rows: int) -> np.dtype[np.void]:
@@ -81,7 +49,7 @@ class _Job:
 class _Programs(NamedTuple):
     reset: Any
     step: Any
-    split: Any
+    state: Any
 
 
 @lru_cache(maxsize=16)
@@ -91,16 +59,19 @@ def _programs(job: _Job) -> _Programs:
     shapes, _ = jax.eval_shape(steering.reset, jax.ShapeDtypeStruct((job.worlds,), np.uint32))
 
     def leaving(carry: Carry, timesteps: dict[str, Timestep]) -> tuple[Joined, list[Array]]:
-        return _join(carry), [_as_rows(timesteps[species]) for species in steering.seats]
+        return join(carry), [_as_rows(timesteps[species]) for species in steering.seats]
 
     def reset(seeds: Array, conditions: Conditions | None) -> Any:
         return leaving(*steering.reset(seeds, conditions))
 
     def step(joined: Joined, actions: dict[str, Array], conditions: Conditions | None) -> Any:
-        return leaving(*steering.step(_split(joined, shapes), actions, conditions))
+        return leaving(*steering.step(split(joined, shapes), actions, conditions))
 
-    split = jax.jit(lambda joined: _split(joined, shapes))
-    return _Programs(jax.jit(reset), jax.jit(step, donate_argnums=0), split)
+    return _Programs(
+        jax.jit(reset),
+        jax.jit(step, donate_argnums=0),
+        jax.jit(lambda joined: split(joined, shapes).state),
+    )
 
 
 class Driver:
@@ -144,11 +115,16 @@ class Driver:
         self.steps += self._steps_per_call
         return self._read(rows)
 
-    def render(self, world: int = 0) -> NDArray[np.uint8]:
-        from animat.views.renderer import render  # needs the viewer extra
+    def render(self) -> tuple[NDArray[np.uint8], ...]:
+        """A picture of each world."""
+        state = jax.device_get(_programs(self._job).state(self._state()))
+        return tuple(np.array(self._renderer.draw(state, index)) for index in range(self.worlds))
 
-        state = _programs(self._job).split(self._state()).state
-        return render(self.steering.scenario.build_world(), state, world)
+    @cached_property
+    def _renderer(self) -> "Renderer":
+        from animat.views.renderer import Renderer  # needs the viewer extra
+
+        return Renderer(self.steering.scenario.build_world())
 
     def _state(self) -> Joined:
         if self._joined is None:

@@ -3,6 +3,7 @@
 from typing import Any, Unpack
 
 import gymnasium
+import jax
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -41,7 +42,8 @@ class AnimatEnv(gymnasium.Env[Observation, Any]):
         self.labels, self.choices, self.causes = layout.labels, layout.choices, layout.body.causes
         self.observation_space = self._driver.observation_space(self._species)
         self.action_space = gymnasium.spaces.Discrete(len(self.choices))
-        self._actions = np.arange(len(self.choices), dtype=np.int32).reshape(-1, 1, 1)
+        # On the device already, which saves a transfer each step.
+        self._actions = [jax.device_put(np.int32([[n]])) for n in range(len(self.choices))]
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -57,7 +59,7 @@ class AnimatEnv(gymnasium.Env[Observation, Any]):
         return observation.copy(), reward, bool(terminated), bool(truncated), info
 
     def render(self) -> Any:
-        return self._driver.render() if self.render_mode else None
+        return self._driver.render()[0] if self.render_mode else None
 
 
 class AnimatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -111,9 +113,7 @@ class AnimatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return record["observation"].copy(), record["reward"].copy(), terminated, truncated, info
 
     def render(self) -> Any:
-        if not self.render_mode:
-            return None
-        return tuple(self._driver.render(world) for world in range(self.num_envs))
+        return self._driver.render() if self.render_mode else None
 
 
 gymnasium_env = AnimatEnv

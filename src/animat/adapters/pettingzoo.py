@@ -88,7 +88,7 @@ class AnimatParallelEnv(ParallelEnv):  # type: ignore[misc]
         return outcome
 
     def render(self) -> Any:
-        return self._driver.render() if self.render_mode else None
+        return self._driver.render()[0] if self.render_mode else None
 
     def _steering(self, actions: ByAgent) -> dict[str, Any]:
         chosen = {species: [UNSTEERED] * count for species, count in self._seats.items()}
