@@ -79,8 +79,7 @@ def evaluate(
     progress: Listener = ignore,
 ) -> Run:
     """Test a trained run again, perhaps in a changed world, or test a reference policy."""
-    is_run = isinstance(subject, str | os.PathLike) and (Path(subject) / folders.IDENTITY).exists()
-    trained = Run(subject) if is_run else None  # type: ignore[arg-type]
+    trained = trained_run(subject)
     scenario = load(trained.scenario if trained else subject, overrides, seed=seed, lives=lives)
     cohort = Cohort(
         scenario,
@@ -90,7 +89,7 @@ def evaluate(
         (without,) if isinstance(without, str) else tuple(without),
         lifelong,
     )
-    _check(cohort, trained)
+    check_cohort(cohort, trained)
     brain = trained.summary["files"][results.WEIGHTS] if trained else None
     if not isinstance(cohort.policy, str):
         brain = uuid4().hex  # there is no telling whether two functions are the same
@@ -109,7 +108,14 @@ def evaluate(
         return _report(cohort, finished, progress) if report else finished
 
 
-def _check(cohort: Cohort, trained: Run | None) -> None:
+def trained_run(subject: Run | Source) -> Run | None:
+    """The run that `subject` is the folder of, or None if it is a scenario."""
+    if isinstance(subject, str | os.PathLike) and (Path(subject) / folders.IDENTITY).exists():
+        return Run(subject)
+    return None
+
+
+def check_cohort(cohort: Cohort, trained: Run | None) -> None:
     """Refuse an evaluation that cannot be done, before anything is written."""
     if cohort.policy == "learned" and not trained:
         raise AnimatError(
@@ -169,9 +175,16 @@ def _record(cohort: Cohort, finished: Run) -> Run:
 
 def _report(cohort: Cohort, finished: Run, progress: Listener) -> Run:
     """Add what only the report needs, and write it."""
+    from animat.experiments import filming, reporting  # a study's workers need no Matplotlib
+
     progress(Update("reporting", 0, 1))
     if "references" not in finished.summary:
         summary = finished.summary | {"references": protocol.reference_lifetimes(cohort)}
         finished = results.finish(finished.folder, summary, list(summary["files"]))
+    if not finished.has(filming.REPLAY):
+        filming.write(finished.folder / filming.REPLAY, filming.film(cohort))
+        files = [*finished.summary["files"], filming.REPLAY]
+        finished = results.finish(finished.folder, finished.summary, files)
+    reporting.report(finished)
     progress(Update("reporting", 1, 1))
     return finished

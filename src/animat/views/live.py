@@ -13,6 +13,8 @@ from animat.views.renderer import Animat
 from animat.world import Layout, State
 from animat.world.state import NOTHING
 
+ACTIONS = "Action probabilities"
+
 _advance = compiled()(advance)
 
 
@@ -39,6 +41,7 @@ class Live:
     def __init__(self, scenario: Scenario, simulation: Simulation, seeds: ArrayLike) -> None:
         self.scenario = scenario
         self.world = simulation.world
+        self.steps = 0
         self._simulation = pack(simulation)
         self._carry = begin(self._simulation, seeds)
         self._unsteered: tuple[Carry, dict[str, Decision]] | None = None
@@ -51,6 +54,7 @@ class Live:
         """Go on by one step, in which the first focal animat does `action` if there is one."""
         self._carry, _ = self._next() if action == NOTHING else self._after(action)
         self._unsteered = None
+        self.steps += 1
 
     def _after(self, action: int) -> tuple[Carry, dict[str, Decision]]:
         steering = np.full((self.world.slots(self.world.focal), 1), NOTHING, np.int32)
@@ -61,6 +65,10 @@ class Live:
         """The coming step, whose decisions are those made in the present state."""
         self._unsteered = self._unsteered or self._after(NOTHING)
         return self._unsteered
+
+    def is_alive(self, animat: Animat) -> bool:
+        species, slot = animat
+        return bool(np.asarray(self.state.animats[species].alive)[slot, 0])
 
     def life(self, animat: Animat) -> tuple[int, str | None]:
         """An animat's age, and the cause if its life has just ended."""
@@ -97,7 +105,7 @@ class Live:
             ]
         if decision := self._next()[1].get(species):
             chances = np.exp(np.asarray(decision.log_probabilities)[:, slot, 0]).tolist()
-            sections["Action probabilities"] = [
+            sections[ACTIONS] = [
                 Reading(choice, chance, (0, 1))
                 for choice, chance in zip(layout.choices, chances, strict=True)
             ]
