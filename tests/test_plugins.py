@@ -1,6 +1,8 @@
 """A user's own parts. The plug-in and its scenario are those of the tutorial."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -68,16 +70,28 @@ def test_an_own_reward_sees_death_and_an_own_sense_is_read(sleeper, folder):
     assert (anxious.tracks["reward"] < -0.9).sum() == anxious.lives["died"].sum()
 
 
-def test_editing_a_plugin_makes_a_different_run(sleeper, folder):
+def test_editing_a_plugin_makes_a_different_run(sleeper, folder, tmp_path):
     plugin, scenario = folder / "extras.py", folder / "sleeper.toml"
     assert animat.run(scenario, out=sleeper.folder, **BRIEFLY).summary == sleeper.summary
-    original = plugin.read_text("utf-8")
-    plugin.write_text(original.replace("value / (value", "2 * value / (value"), "utf-8")
+    edited = tmp_path / plugin.name
+    edited.write_text(
+        plugin.read_text("utf-8").replace("return value", "return 2 * value"), "utf-8"
+    )
+    animat.load_plugin(edited)
     try:
         with pytest.raises(AnimatError, match="a different run"):
             animat.run(scenario, out=sleeper.folder, **BRIEFLY)
     finally:
-        plugin.write_text(original, "utf-8")
+        animat.load_plugin(plugin)
+
+
+def test_the_command_loads_a_plugin_only_when_asked(folder):
+    check = [sys.executable, "-m", "animat", "check", folder / "sleeper.toml"]
+    refused = subprocess.run(check, capture_output=True, text=True)
+    assert (refused.returncode, "--plugin" in refused.stderr) == (2, True)
+    assert "torpor" in subprocess.check_output(
+        [*check, "--plugin", folder / "extras.py"], text=True
+    )
 
 
 @pytest.fixture

@@ -8,7 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 import safetensors.numpy
 
-from animat.experiments.storage import FORMAT, DamagedError, from_bytes, to_bytes, write
+from animat.experiments.storage import (
+    FORMAT,
+    DamagedError,
+    from_bytes,
+    require_readable,
+    to_bytes,
+    write,
+)
 
 Tree = TypeVar("Tree")
 
@@ -46,10 +53,11 @@ class Checkpoint:
             return start
         try:
             arrays = safetensors.numpy.load(self.path.read_bytes())
+            require_readable(self.path, int(arrays["format"].max()))
             state = arrays["state"].tobytes()
             if arrays["checksum"].tobytes() == hashlib.sha256(state).digest():
                 return from_bytes(state, start)
-        except (safetensors.SafetensorError, KeyError):
+        except (safetensors.SafetensorError, KeyError, ValueError, OSError):
             pass
         raise DamagedError(self.path, "Delete it, and the same command starts again.")
 

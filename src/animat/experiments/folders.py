@@ -33,14 +33,21 @@ def _source(cls: type) -> str:
     """The file that defines a class, or in a notebook the cells that define its methods."""
     if cls.__module__ != "__main__":
         return source_of(cls.__module__) or Path(inspect.getfile(cls)).read_text(encoding="utf-8")
-    methods = [each for each in vars(cls).values() if inspect.isfunction(each)]
-    return repr(
-        [(each.__code__.co_code, each.__code__.co_names, _constants(each)) for each in methods]
-    )
+    seen: set[object] = set()
+    own = [vars(each) for each in cls.__mro__ if each.__module__ == "__main__"]
+    methods = [each for names in own for each in names.values() if inspect.isfunction(each)]
+    return repr([_described(each.__code__, each.__globals__, seen) for each in methods])
 
 
-def _constants(function: Any) -> list[str]:
-    return [repr(each) for each in function.__code__.co_consts if not inspect.iscode(each)]
+def _described(value: Any, namespace: dict[str, Any], seen: set[object]) -> Any:
+    """Code without its line numbers, with the notebook's functions and numbers that it uses."""
+    if inspect.isfunction(value) and value.__module__ == "__main__" and value not in seen:
+        seen.add(value)
+        return _described(value.__code__, namespace, seen), repr(value.__defaults__)
+    if inspect.iscode(value):
+        used = [*value.co_consts, *(namespace.get(name) for name in value.co_names)]
+        return value.co_code, value.co_names, [_described(each, namespace, seen) for each in used]
+    return repr(value) if isinstance(value, int | float | str | tuple | list | dict) else None
 
 
 def fingerprint(scenario: Part, **job: Any) -> str:
@@ -95,7 +102,8 @@ def claim(folder: Path, identity: str) -> Iterator[None]:
         raise AnimatError(f"{folder}: {error.strerror}. Choose another --out.") from None
     try:
         refuse_if_taken()
-        write_record(folder / IDENTITY, {"fingerprint": identity})
+        if not (folder / IDENTITY).exists():
+            write_record(folder / IDENTITY, {"fingerprint": identity})
         yield
     finally:
         lock.release()

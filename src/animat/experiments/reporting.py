@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from animat.experiments import figures, results, storage, studies
+from animat.experiments import figures, results, storage
 from animat.experiments.filming import replay_html
 from animat.experiments.players import human_lifetime
 from animat.experiments.results import Run
@@ -17,9 +17,21 @@ from animat.views.figures import has_depth
 
 def report(folder: Run | str | os.PathLike[str]) -> Path:
     """Write `report.html` in the folder of a run, an evaluation, a study or a simulation."""
-    if (Path(folder) / studies.STUDY).exists():
-        return studies.report_study(folder)
+    # Imported only for their own folders, since every run waits for its report.
+    if not (Path(folder) / results.SUMMARY).exists():
+        from animat.experiments import studies
+
+        if (Path(folder) / studies.STUDY).exists():
+            return studies.report_study(folder)
     run = folder if isinstance(folder, Run) else Run(folder)
+    if "simulation" in run.summary:
+        from animat.experiments import populations
+
+        return populations.report_simulation(run)
+    return _report_run(run)
+
+
+def _report_run(run: Run) -> Path:
     content = page.render(
         "run.html",
         title=wording.title(run.summary),

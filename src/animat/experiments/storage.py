@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -48,7 +48,8 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             f"{path}: {error.strerror}. Mend that, and the same command will carry on."
         ) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # it is gone, or could never be made
+            partial.unlink()
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -72,11 +73,15 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
     write(path, json.dumps(record | {"checksum": digest(record)}, indent=2, allow_nan=False) + "\n")
 
 
+def require_readable(path: Path, version: int) -> None:
+    if version > FORMAT:
+        raise AnimatError(f"{path} is in format {version}. Upgrade animat to read it.")
+
+
 def read_record(path: Path) -> dict[str, Any]:
     try:
         record = json.loads(path.read_bytes())
-        if record["format"] > FORMAT:
-            raise AnimatError(f"{path} is in format {record['format']}. Upgrade animat to read it.")
+        require_readable(path, record["format"])
         intact = record.pop("checksum") == digest(record)
     except (OSError, ValueError, KeyError, TypeError):
         intact = False
@@ -96,9 +101,7 @@ def write_table(path: Path, pieces: pd.DataFrame | Iterable[pd.DataFrame]) -> No
 def read_table(path: Path) -> pd.DataFrame:
     """The inverse of `write_table`."""
     names = dict.fromkeys(("species", "cause", "action", "scenario", "motivation"), str)
-    table = pd.read_csv(
-        path, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    table = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
     return _map_text(table, lambda text: text.removeprefix("'"))
 
 

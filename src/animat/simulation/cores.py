@@ -1,4 +1,4 @@
-"""Using every core. XLA's own threads lose on operations this small, so whole programs share out."""
+"""Using every core. XLA's threads lose on operations this small, so whole programs share out."""
 
 import os
 from collections import deque

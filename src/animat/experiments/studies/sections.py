@@ -51,11 +51,11 @@ class Section:
         for cell, name in self.names.items():
             row = {"Cell": name, "Seeds": len(self.study.runs[cell])}
             row |= {"Mean lifetime": estimate(cell, "mean_lifetime")}
-            row |= {"Share at the limit": estimate(cell, "survived")}
             for behaviour in self.behaviours:
                 present = self._values(cell, f"{behaviour}_present")
-                count = f", in {present.sum():.0f} of {len(present)}" if len(present) else ""
-                row[f"{behaviour} effect"] = estimate(cell, behaviour) + count
+                count = f"{present.sum():.0f} of {len(present)}" if len(present) else page.NOTHING
+                row[f"{behaviour} effect"] = estimate(cell, behaviour)
+                row[f"{behaviour} present"] = count
             rows.append(row)
         return rows
 

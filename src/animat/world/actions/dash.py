@@ -38,7 +38,7 @@ class Dash(Action, name="dash"):
         dashing = choice >= 0
 
         def jump(stay: tuple[Array, Array]) -> tuple[Array, Array]:
-            position, length = stay
+            position, _ = stay
             jumps = self._candidates(me)
             landings = me.habitat.wrapped(position + jumps)
             free = jax.vmap(lambda cell: me.terrain.is_free(cell, me.body.region))(landings)

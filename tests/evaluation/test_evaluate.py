@@ -1,0 +1,117 @@
+"""The evaluation protocol, and `evaluate`'s options."""
+
+import numpy as np
+import pytest
+
+import animat
+
+NO_MEASURES = {"behaviours": "unset"}
+
+
+@pytest.fixture
+def evaluate(tmp_path_factory):
+    def call(subject, overrides=(), **options):
+        options = {"lives": 48, "report": False, "out": tmp_path_factory.mktemp("test")} | options
+        return animat.evaluate(subject, overrides, **options)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "lifetime"),
+    [("e1", {}, 500), ("e4", {"species.krill.actions.attack.force": 0}, 1000)],
+)
+def test_an_idle_animat_starves_exactly_on_time(evaluate, name, changes, lifetime):
+    lives = evaluate(name, changes | NO_MEASURES, policy="idle").lives
+    assert len(lives) == 48
+    assert set(lives[["lifetime", "died", "cause"]].itertuples(False)) == {
+        (lifetime, 1, "energy low")
+    }
+
+
+def test_a_life_that_reaches_the_limit_is_censored(evaluate):
+    result = evaluate("e1", {"species.copepod.needs.energy.decay": 0.0009}, policy="idle")
+    assert set(result.lives[["lifetime", "died", "cause"]].itertuples(False)) == {
+        (1040, 0, "time limit")
+    }
+    assert result.results["survived"] == 1
+
+
+def test_lives_are_chosen_by_birth_so_asking_for_more_keeps_the_first(evaluate):
+    few, many = (evaluate("e4", NO_MEASURES, policy="random", lives=n).lives for n in (10, 100))
+    assert many["life"].tolist() == list(range(100))
+    assert many["world"].tolist() == [life // 6 for life in range(100)]
+    assert few.equals(many[:10])
+    assert few["lifetime"].max() > many["lifetime"].median()
+
+
+def test_evaluating_a_run_repeats_its_lives_unless_the_seed_changes(evaluate, e1_run):
+    assert evaluate(e1_run).lives.equals(e1_run.lives)
+    assert not evaluate(e1_run, seed=9).lives.equals(e1_run.lives)
+
+
+def test_set_changes_the_world_for_a_trained_brain(evaluate, e1_run):
+    harsher = evaluate(e1_run, {"species.copepod.needs.energy.decay": 0.02})
+    assert harsher.lives["lifetime"].between(49, 110).all()
+
+
+def test_without_blanks_the_observation_but_not_the_reward(evaluate):
+    result = evaluate("e1", policy="scripted", without=["energy"], record=True)
+    assert result.summary["evaluation"]["without"] == ["energy"]
+    assert result.mean_lifetime < 600 < 1000 < evaluate("e1", policy="scripted").mean_lifetime
+    whole_lives = result.tracks.groupby("life")["reward"].sum()
+    assert whole_lives.to_numpy() == pytest.approx(0 - (1 - 20 * 0.2**2), abs=1e-4)
+
+
+def test_record_writes_each_step_of_each_life(evaluate):
+    result = evaluate("e4", NO_MEASURES, policy="random", lives=8, record=True)
+    tracks = result.tracks
+    assert " ".join(tracks) == "species life step clock x depth energy light action reward"
+    light = 0.5 + 0.5 * np.cos(2 * np.pi * tracks["clock"] / 1000) - tracks["depth"] / 50
+    assert tracks["light"].to_numpy() == pytest.approx(light.clip(0).to_numpy(), abs=1e-5)
+
+    energy = tracks["energy"]
+    fed = (np.log10(1 + 9 * energy) - 20 * (energy - 0.8).clip(0) ** 2).clip(0)
+    tracks = tracks.assign(happiness=fed * (1 + 0.2 * np.exp(-9 * tracks["light"] ** 2)))
+    assert tracks["life"].nunique() == 8
+    for life, steps in tracks.groupby("life"):
+        assert steps["step"].tolist() == list(range(result.lives["lifetime"][life]))
+        gains = np.diff(steps["happiness"], append=0)
+        assert steps["reward"].to_numpy() == pytest.approx(gains, abs=1e-5)
+        assert set(steps["action"].iloc[:-1][np.diff(steps["depth"]) > 0]) == {"down"}
+
+
+def test_lifelong_learning_changes_lives_through_its_learning_rate_alone(evaluate, e1_run):
+    frozen, learning = (
+        evaluate(e1_run, NO_MEASURES | {"learner.lifelong.learning_rate": rate}, lifelong=True)
+        for rate in (0, 0.01)
+    )
+    assert learning.summary["evaluation"]["lifelong"]
+    assert (frozen.lives["lifetime"] == e1_run.lives["lifetime"]).mean() > 0.95
+    assert (learning.lives["lifetime"] == e1_run.lives["lifetime"]).mean() < 0.5
+
+
+def test_both_species_learn_in_ef_adaptive(tmp_path):
+    changes = NO_MEASURES | {"world.time_limit": 200}
+    run = animat.run("ef-adaptive", changes, steps=6000, lives=48, out=tmp_path, report=False)
+    assert run.lives["species"].value_counts().to_dict() == {"copepod": 48, "krill": 16}
+    assert set(run.summary["results"]["krill"]["meals_per_life"]) == {"meat"}
+    for species, untrained in run.scenario.untrained().items():
+        for before, after in zip(untrained, run.weights[species], strict=True):
+            assert not np.array_equal(before.head.weight, after.head.weight)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"without": ["fod"]}, "Did you mean 'food'"),
+        ({"policy": "randon"}, "Did you mean 'random'"),
+        ({"policy": "idle", "lifelong": True}, "needs a trained brain"),
+        ({"overrides": {"species.copepod.senses.light": {}}}, "other senses or actions"),
+        ({"overrides": {"learner.brain.width": 8}}, "cannot change"),
+    ],
+)
+def test_an_impossible_evaluation_writes_nothing(evaluate, e1_run, tmp_path, options, message):
+    with pytest.raises(animat.AnimatError, match=message):
+        evaluate(e1_run, out=tmp_path / "new", **options)
+    assert not (tmp_path / "new").exists()

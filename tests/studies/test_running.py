@@ -1,0 +1,185 @@
+"""Studies that really run: in this process, in workers, and on a Dask cluster."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pandas as pd
+import pytest
+from browser import check_page
+from typer.testing import CliRunner
+
+import animat
+from animat import AnimatError
+from animat.cli import app
+from animat.experiments.studies import Study, report_study
+
+PLUGIN = """
+import os
+from animat.motivation import Utility
+
+class Rooted(Utility, name="study_rooted"):
+    def shape(self, value, xp):
+        return xp.sqrt(value)
+
+class Fatal(Utility, name="study_fatal"):
+    def shape(self, value, xp):
+        os._exit(9)
+"""
+TERM = "species.copepod.motivations.g1_08.terms.energy.appetite"
+DESIGN = {
+    "name": "<b>x</b>",
+    "scenarios": ["e1"],
+    "set": {"steps": 20_000, "lives": 48},
+    "variants": {"usual": {}, "=1+1": {"set": {TERM: {"utility": "study_rooted"}}}},
+    "seeds": 2,
+    "claims": [
+        {"text": "<i>Long</i>", "tests": [{"scenarios": "e1", "of": "usual", "above": "=1+1"}]}
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    (folder / "rooted.py").write_text(PLUGIN, encoding="utf-8")
+    animat.load_plugin(folder / "rooted.py")
+    (folder / "rooted.py").unlink()  # as on another machine
+    return animat.study(DESIGN, out=folder, workers=1)
+
+
+@pytest.fixture
+def copy(local, tmp_path):
+    """A folder that already holds the runs of `local`."""
+    return shutil.copytree(local.folder.parent, tmp_path / "copy")
+
+
+def lives(study):
+    return [[run.file("lives.csv").read_bytes() for run in runs] for runs in study.runs]
+
+
+def test_a_cell_is_the_run_that_it_says(local, e1_run):
+    assert not local.failures
+    assert lives(local)[0][0] == e1_run.file("lives.csv").read_bytes()
+    assert lives(local)[0][0] not in (lives(local)[0][1], lives(local)[1][0])
+    row = pd.read_csv(local.folder / "results.csv").iloc[0]
+    assert row["mean_lifetime"] == pytest.approx(e1_run.lives["lifetime"].mean())
+    assert row["B1"] == pytest.approx(e1_run.results["behaviours"]["B1"]["effect"]["value"])
+    assert local.references["e1"]["idle"] == 500
+
+
+def test_names_stay_text(local):
+    text = check_page(local.report)
+    assert all(name in text for name in ("<b>x</b>", "=1+1", "<i>Long</i>", "undecided"))
+    for path in local.folder.glob("*.csv"):
+        with path.open(encoding="utf-8", newline="") as file:
+            assert not [cell for row in csv.reader(file) for cell in row if cell.startswith("=")]
+
+
+def test_only_new_runs_are_done_even_for_another_study(copy):
+    before = {path: path.stat().st_mtime_ns for path in copy.glob("runs/*/summary.json")}
+    design = DESIGN | {"name": "more", "variants": {"a": {}, "b": {}}, "claims": []}
+    updates = []
+    with ThreadPoolExecutor(1) as pool:
+        more = animat.study(design, seeds=3, out=copy, executor=pool, progress=updates.append)
+    assert [(each.done, each.total) for each in updates[:2]] == [(3, 4), (4, 4)]
+    assert len(more.results) == 6
+    assert all(path.stat().st_mtime_ns == written for path, written in before.items())
+
+
+def test_a_damaged_run_is_named_and_left_out(local, copy):
+    (copy / "runs" / local.runs[0][1].folder.name / "lives.csv").write_bytes(b"")
+    report = report_study(copy / local.folder.name)
+    assert "lives.csv is damaged" in report.read_text(encoding="utf-8")
+    assert Study(report.parent).results["seed"].tolist() == [0, 0, 1]
+
+
+def test_the_command_goes_on_past_a_failed_run_and_says_so(copy):
+    (copy / "sweep.toml").write_text(
+        f"""
+        scenarios = ["e1"]
+        seeds = 1
+        set = {{ steps = 20000, lives = 48 }}
+        sweep.{TERM}.over = [[2, 3], [0, 1]]
+        """,
+        encoding="utf-8",
+    )
+    arguments = ["study", str(copy / "sweep.toml"), "--out", str(copy), "--workers", "1", "--json"]
+    result = CliRunner().invoke(app, arguments)
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["runs"], len(found["failures"])) == (1, 1, 1)
+    assert "appetite" in result.stderr
+
+
+def test_workers_give_the_same_results_and_outlive_a_crash(local, copy):
+    for runs in local.runs:
+        shutil.rmtree(copy / "runs" / runs[0].folder.name)
+    fatal = {"fatal": {"set": {TERM: {"utility": "study_fatal"}}}}
+    design = DESIGN | {"variants": fatal | DESIGN["variants"]}
+    found = animat.study(design, seeds=1, out=copy, workers=2)
+    assert lives(found) == [[], *(own[:1] for own in lives(local))]
+    assert any("ended with code 9" in problem for problem in found.failures.values())
+
+
+def test_dask_gives_the_same_results_when_a_worker_is_killed(local, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    contact = tmp_path / "scheduler.json"
+    environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, "--scheduler-file", str(contact)]
+            command += [
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                "--dashboard-address",
+                "127.0.0.1:0",
+            ]
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, env=environment))
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [
+            start("worker", "--nthreads", "1", "--no-nanny", "--name", name) for name in "ab"
+        ]
+        client = stack.enter_context(distributed.Client(scheduler_file=str(contact), timeout=120))
+        client.wait_for_workers(2, timeout=120)
+
+        def kill_a_busy_worker():
+            for _ in range(1200):
+                if all(client.processing().values()):
+                    return workers[0].kill()
+                time.sleep(0.1)
+            raise TimeoutError
+
+        killing = stack.enter_context(ThreadPoolExecutor(1)).submit(kill_a_busy_worker)
+        found = animat.study(DESIGN, out=tmp_path / "out", scheduler=client.scheduler.address)
+        killing.result()
+    assert not found.failures
+    assert lives(found) == lives(local)
+    assert (found.folder / "results.csv").read_bytes() == (
+        local.folder / "results.csv"
+    ).read_bytes()
+
+
+def test_groups_of_seeds_are_compared_across_seeds(local):
+    found = animat.compare(*local.runs)
+    own, other = ([run.mean_lifetime for run in runs] for runs in local.runs)
+    assert found.pairs[0].difference.value == pytest.approx((sum(own) - sum(other)) / 2)
+    wins = sum(first > second for first in own for second in other)
+    assert found.pairs[0].probability_of_improvement.value == wins / 4
+
+
+def test_runs_that_are_not_seeds_of_one_experiment_are_not_pooled(local):
+    with pytest.raises(AnimatError, match="more than their seed"):
+        animat.compare(str(local.folder.parent / "runs" / "e1-g1_08-*"), local.runs[0])
+    with pytest.raises(AnimatError, match="same seed"):
+        animat.compare(local.runs[0] * 2, local.runs[1])

@@ -1,0 +1,64 @@
+"""Runs the examples in the README and the docs, page by page, at a small size."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from animat.cli import app
+from animat.scenario import Scenario
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(
+    r'^(?P<skip><!-- not run: .+ -->\n+)?```(?P<language>\w+)(?: title="(?P<file>[^"]+)")?\n'
+    r"(?P<code>[\s\S]*?)^```$",
+    re.MULTILINE,
+)
+MOST = {"steps": 6000, "lives": 48}
+
+
+def examples(page):
+    return [block for block in BLOCK.finditer(page.read_text("utf-8")) if not block["skip"]]
+
+
+@pytest.fixture
+def small(monkeypatch, tmp_path):
+    """An empty working folder, and scenarios that train and evaluate only briefly."""
+    validate = Scenario.model_validate
+
+    def capped(table):
+        scenario = validate(table)
+        return scenario.replace(**{key: min(getattr(scenario, key), n) for key, n in MOST.items()})
+
+    monkeypatch.setattr(Scenario, "model_validate", capped)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
+)
+@pytest.mark.usefixtures("small")
+def test_examples_run(page):
+    namespace = {"__name__": "__main__"}
+    for block in examples(page):
+        if block["file"]:
+            Path(block["file"]).write_text(block["code"], "utf-8")
+        elif block["language"] == "python":
+            exec(compile(block["code"], page.name, "exec"), namespace)
+        elif block["language"] == "sh":
+            for line in block["code"].replace("\\\n", " ").splitlines():
+                if line.startswith("animat "):
+                    arguments = shlex.split(line, comments=True)[1:]
+                    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+                    assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
