@@ -17,14 +17,14 @@ from animat.adapters import crossing
 from animat.adapters.functional import Steering
 from animat.adapters.registration import environment_id
 
-# A mouse that idles reaches the time limit, and one that keeps eating dies on its third step.
+# A mouse that idles reaches the time limit, and one that keeps toiling dies on its third step.
 CAGE = {
     "world": {"size": [4, 4], "time_limit": 8, "rebuild": True},
     "learner": {"curriculum": [0.5, 0.5]},
     "species": {
         "mouse": {
             "count": 2,
-            "actions": {"idle": {}, "eat": {"cost": {"energy": 0.35}}},
+            "actions": {"idle": {}, "toil": {"kind": "idle", "cost": {"energy": 0.35}}},
             "needs": {"energy": {"decay": 0.01, "dies_below": 0, "explore": [0.2, 0.4]}},
             "senses": {"touch": {"of": "moth"}},
             "reach": 4,
@@ -92,7 +92,7 @@ def test_idling_in_e1_ends_in_death_after_500_steps():
 
 
 def test_rewards_in_e4_are_changes_of_the_product():
-    env = animat.gymnasium_env("e4")
+    env = animat.gymnasium_env("e4", {"species.krill.count": 0})
     observations, rewards, _ = live(env, "up")
     energy, light = (observations[:, env.labels.index(name)] for name in ("energy", "light"))
     happiness = np.maximum(appetite(energy), 0) * (1 + 0.2 * np.exp(-9 * light**2))
@@ -231,7 +231,7 @@ def test_a_rebuilt_world_cuts_other_species_short_and_goes_on():
 @pytest.mark.parametrize("action", [-1, 2, 0.5, "fly", None, [0, 1]])
 def test_a_bad_action_is_refused(action):
     env, envs = animat.gymnasium_env(CAGE), animat.vector_env(CAGE, num_envs=2)
-    with pytest.raises(AnimatError, match=r"not an action\. Give one of: 0 or 'idle', 1 or 'eat'"):
+    with pytest.raises(AnimatError, match=r"not an action\. Give one of: 0 or 'idle', 1 or 'toil'"):
         env.step(action)
     with pytest.raises(AnimatError, match="not an action"):
         envs.step([0, action])

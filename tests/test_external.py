@@ -20,7 +20,8 @@ IDLE = CHOICES.index("idle")
 def evaluate(tmp_path_factory):
     def evaluate(policy):
         folder = tmp_path_factory.mktemp("evaluation")
-        return animat.evaluate("e1", policy=policy, lives=96, out=folder, report=False)
+        options = {"policy": policy, "lives": 96, "out": folder, "report": False}
+        return animat.evaluate("e1", {"behaviours": None}, **options)
 
     return evaluate
 
@@ -98,7 +99,6 @@ def test_each_life_has_its_own_memory_from_birth(evaluate, batched):
 def test_the_function_s_own_error_comes_through(
     evaluate, caplog, function, options, error, message
 ):
-    policy = External(function, **options)
-    with pytest.raises(error, match=message), policy.own_errors():
-        evaluate(policy)
+    with pytest.raises(error, match=message):
+        evaluate(External(function, **options))
     assert not caplog.records

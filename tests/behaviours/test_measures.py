@@ -16,7 +16,7 @@ HOMES = {
     "B1": ("e1", {}),
     "B2": ("e2", SHORT),
     "B3": ("e3", {"world.patches_move_every": 128, "world.time_limit": 300}),
-    "B4": ("e4", {}),
+    "B4": ("e4", {f"{SCRIPT}.retreat": 0}),  # or its blind control is driven down by the krill
     "B5": ("e5", SHORT),
     "B6": ("e6", SHORT),
 }

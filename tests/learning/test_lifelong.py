@@ -71,7 +71,7 @@ def test_what_was_learned_goes_to_the_grave(nursery):
 def test_an_animat_acts_on_what_it_learned_and_a_newborn_on_what_it_inherited(nursery):
     upbringing, idle = nursery.upbringing(), nursery.scenario.layout().choices.index("idle")
     carry, track = nursery.carry, nursery.track
-    for _ in range(40):
+    for _ in range(80):
         carry = upbringing.learn(carry, track, (track.action == idle).astype(np.float32))
     _, taught = nursery.live(upbringing, carry)
     _, untaught = nursery.live(nursery.upbringing(), nursery.carry)

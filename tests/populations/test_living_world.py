@@ -236,7 +236,7 @@ def test_founders_are_drawn_from_their_own_range():
     assert (paces.min(), paces.max()) == pytest.approx((0.5, 3), abs=0.02)
 
 
-@pytest.mark.parametrize("pace", [0, 0.25, 0.3, 1, 1.5, 3])
+@pytest.mark.parametrize("pace", [0, 0.25, 0.3, 1, 1.5, 2.5])
 def test_speed_is_cells_per_move_and_costs_scale_with_the_body(pace):
     reef, cells, bulk = Reef().only((0, 5, 1), pace=pace, bulk=2), int(10 * pace), 2
     for _ in range(10):

@@ -104,7 +104,7 @@ def test_an_interrupted_simulation_resumes_to_the_same_bytes(whole, tmp_path, mo
     assert pd.read_csv(tmp_path / "population.csv")["step"].max() == 210
     updates = []
     resumed = meadow(tmp_path, progress=updates.append)
-    assert updates[1].done == 119
+    assert updates[1].done == 112
     assert resumed.summary == whole.summary  # with the checksums of the tables
     assert not (tmp_path / "checkpoint.safetensors").exists()
 

@@ -111,7 +111,8 @@ class Steering:
             earlier, later = self._moment(name, carry), self._moment(name, after)
             moments = jax.tree.map(lambda *both: jnp.stack(both, axis=-3), earlier, later)
             track = Track(moments, actions[name].T[None], None)
-            reward = rewards(self._layout(name), *self._motives[name], track)
+            motive, motivation = self._motives[name]
+            reward = rewards(self._layout(name), motive, motivation, track)
             timesteps[name] = self._timestep(name, later, reward[0])
         return after, timesteps
 

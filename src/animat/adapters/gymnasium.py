@@ -43,7 +43,9 @@ class AnimatEnv(gymnasium.Env[Observation, Any]):
         self.observation_space = self._driver.observation_space(self._species)
         self.action_space = gymnasium.spaces.Discrete(len(self.choices))
         # On the device already, which saves a transfer each step.
-        self._actions = [jax.device_put(np.int32([[n]])) for n in range(len(self.choices))]
+        self._actions = [
+            jax.device_put(np.full((1, 1), n, np.int32)) for n in range(len(self.choices))
+        ]
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -53,7 +55,7 @@ class AnimatEnv(gymnasium.Env[Observation, Any]):
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         actions = {self._species: self._actions[action_index(action, self.choices)]}
-        record = self._driver.step(actions)[self._species].item()
+        record: Any = self._driver.step(actions)[self._species].item()
         observation, reward, terminated, truncated, alive, age, cause = record
         info = {} if alive else {"lifetime": age, "cause": self.causes[cause]}
         return observation.copy(), reward, bool(terminated), bool(truncated), info
@@ -104,7 +106,7 @@ class AnimatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self, actions: Any
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         actions = action_indices(actions, self.num_envs, self.choices)
-        record = self._driver.step({self._species: actions[:, None]})[self._species][:, 0]
+        record: Any = self._driver.step({self._species: actions[:, None]})[self._species][:, 0]
         terminated, truncated = record["terminated"] != 0, record["truncated"] != 0
         info = {}
         if (ended := terminated | truncated).any():

@@ -90,7 +90,7 @@ class Forage(Script, name="forage"):
                 lead, urgency = jnp.where(first, direction, lead), jnp.where(first, lack, urgency)
 
         at_prey = never
-        other_leads = [percepts.reading(self.trail)[1:]] if self.trail else []
+        other_leads: list[Array | None] = [percepts.reading(self.trail)[1:]] if self.trail else []
         for attack in layout.body.actions.values():
             for prey in attack.of if isinstance(attack, Attack) else []:
                 at_prey |= _is_near(percepts, prey)

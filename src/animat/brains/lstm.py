@@ -1,6 +1,8 @@
 """A brain with memory (§2.3.1)."""
 
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import equinox as eqx
 import jax
@@ -12,46 +14,65 @@ from animat.brains.mlp import Depth, Width
 from animat.brains.network import Brain, Dense, Network
 
 
-def _cell(recurrent: Array, memory: Array, drive: Array) -> Array:
-    """One LSTM step. Memory is `[2 * width, batch]`: the output, then the cell state."""
-    output, cell = jnp.split(memory, 2)
-    write, forget, reveal, candidate = jnp.split(drive + recurrent @ output, 4)
+class Memory(NamedTuple):
+    """One layer's. Each is `[width, batch]`, after an axis of steps where there are several."""
+
+    output: Array
+    cell: Array
+
+    def kept(self, alive: Array) -> "Memory":
+        return Memory(self.output * alive, self.cell * alive)
+
+
+class Tape(NamedTuple):
+    """What one layer's gradient needs."""
+
+    recurrent: Array
+    earlier: Memory  # before each step
+    gates: Array
+    alive: Array
+
+
+def _cell(cell: Array, gates: Array) -> Memory:
+    write, forget, reveal, candidate = jnp.split(gates, 4)
     cell = jax.nn.sigmoid(forget + 1) * cell + jax.nn.sigmoid(write) * jnp.tanh(candidate)
-    return jnp.concatenate([jax.nn.sigmoid(reveal) * jnp.tanh(cell), cell])
+    return Memory(jax.nn.sigmoid(reveal) * jnp.tanh(cell), cell)
 
 
-def _scan_cells(recurrent: Array, memory: Array, drives: Array, alive: Array) -> Array:
+def _forward(recurrent: Array, first: Memory, drives: Array, alive: Array) -> tuple[Memory, Tape]:
+    def one_step(earlier: Memory, now: tuple[Array, Array]) -> tuple[Memory, Any]:
+        drive, alive = now
+        gates = drive + recurrent @ earlier.output
+        later = _cell(earlier.cell, gates)
+        return later.kept(alive), (later, earlier, gates)
+
+    _, (later, earlier, gates) = jax.lax.scan(one_step, first, (drives, alive))
+    return later, Tape(recurrent, earlier, gates, alive)
+
+
+def _backward(tape: Tape, of_memories: Memory) -> tuple[Array, Memory, Array, None]:
+    """Autodiff would transpose the weights, and add to their gradient, at every step."""
+    transposed = jax.lax.optimization_barrier(tape.recurrent.T)
+
+    def one_step(of_next: Memory, now: Any) -> tuple[Memory, Array]:
+        cell, gates, alive, of_memory = now
+        of_later = jax.tree.map(jnp.add, of_memory, of_next.kept(alive))
+        of_cell, of_gates = jax.vjp(_cell, cell, gates)[1](of_later)
+        return Memory(transposed @ of_gates, of_cell), of_gates
+
+    steps = (tape.earlier.cell, tape.gates, tape.alive, of_memories)
+    nothing = Memory(*(jnp.zeros_like(each[0]) for each in of_memories))
+    of_first, of_gates = jax.lax.scan(one_step, nothing, steps, reverse=True)
+    return jnp.einsum("tgb,twb->gw", of_gates, tape.earlier.output), of_first, of_gates, None
+
+
+@jax.custom_vjp
+def _recur(recurrent: Array, first: Memory, drives: Array, alive: Array) -> Memory:
     """The memory after each step, before any wipe. Steps are the first axis."""
-
-    def one_step(memory: Array, now: tuple[Array, Array]) -> tuple[Array, Array]:
-        memory = _cell(recurrent, memory, now[0])
-        return memory * now[1], memory
-
-    return jax.lax.scan(one_step, memory, (drives, alive))[1]
+    return _forward(recurrent, first, drives, alive)[0]
 
 
-# Left alone, autodiff adds to the recurrent weights' gradient at every step, which is bound by
-# memory traffic. This computes it in one product, from the gradient of the drives.
-_recur = jax.custom_vjp(_scan_cells)
-
-
-def _recur_forward(
-    recurrent: Array, memory: Array, drives: Array, alive: Array
-) -> tuple[Array, tuple[jax.tree_util.Partial, Array]]:
-    memories, pullback = jax.vjp(lambda *at: _scan_cells(recurrent, *at, alive), memory, drives)
-    earlier = jnp.concatenate([memory[None], (memories * alive[:, None])[:-1]])
-    return memories, (pullback, earlier[:, : recurrent.shape[1]])
-
-
-def _recur_backward(
-    saved: tuple[jax.tree_util.Partial, Array], gradient: Array
-) -> tuple[Array, Array, Array, None]:
-    pullback, earlier_outputs = saved
-    of_memory, of_drives = pullback(gradient)
-    return jnp.einsum("tgb,twb->gw", of_drives, earlier_outputs), of_memory, of_drives, None
-
-
-_recur.defvjp(_recur_forward, _recur_backward)
+_recur.defvjp(_forward, _backward)
 
 
 class Layer(eqx.Module):
@@ -67,11 +88,15 @@ class Recurrent(Network):
     def memory_size(self) -> int:
         return sum(2 * layer.recurrent.shape[1] for layer in self.layers)
 
-    def step(self, memory: Array, inputs: Array) -> tuple[Array, Array]:
-        memories = []
+    def _with_memories(self, memory: Array) -> Iterator[tuple[Layer, Memory]]:
         for layer, own in zip(self.layers, jnp.split(memory, len(self.layers)), strict=True):
-            memories.append(_cell(layer.recurrent, own, layer.drive(inputs)))
-            inputs, _ = jnp.split(memories[-1], 2)
+            yield layer, Memory(*jnp.split(own, 2))
+
+    def step(self, memory: Array, inputs: Array) -> tuple[Array, Array]:
+        memories: list[Array] = []
+        for layer, own in self._with_memories(memory):
+            inputs, cell = _cell(own.cell, layer.drive(inputs) + layer.recurrent @ own.output)
+            memories += [inputs, cell]
         return jnp.concatenate(memories), self.head(inputs)
 
     def unroll(self, memory: Array, inputs: Array, alive: Array) -> tuple[Array, Array]:
@@ -80,11 +105,12 @@ class Recurrent(Network):
         def over_all_steps(dense: Dense, values: Array) -> Array:
             return dense(values.reshape(len(values), alive.size)).reshape(-1, *alive.shape)
 
-        memories = []
-        for layer, own in zip(self.layers, jnp.split(memory, len(self.layers)), strict=True):
+        memories: list[Array] = []
+        for layer, own in self._with_memories(memory):
             drives = over_all_steps(layer.drive, inputs).swapaxes(0, 1)
-            memories.append(_recur(layer.recurrent, own, drives, alive).swapaxes(0, 1))
-            inputs, _ = jnp.split(memories[-1], 2)
+            later = _recur(layer.recurrent, own, drives, alive)
+            inputs, cell = (each.swapaxes(0, 1) for each in later)
+            memories += [inputs, cell]
         return jnp.concatenate(memories) * alive, over_all_steps(self.head, inputs)
 
 

@@ -28,6 +28,8 @@ class Perceptron(Network):
 class MLP(Brain, name="mlp"):
     """Fully connected tanh layers."""
 
+    steering: bool = True
+    """Whether it learns how hard to follow each sensed direction, and not each move apart."""
     width: Width = 64
     """Units in each layer."""
     layers: Depth = 2

@@ -13,6 +13,22 @@ from animat.brains.policy import Percepts
 from animat.parts import AnyMember, Variant
 
 
+@jax.custom_vjp
+def product(weight: Array, inputs: Array) -> Array:
+    """`weight @ inputs`, with a gradient in the shapes that XLA multiplies fastest on a CPU."""
+    return weight @ inputs
+
+
+def _product_backward(saved: tuple[Array, Array], gradient: Array) -> tuple[Array, Array]:
+    (weight, inputs), keep = saved, jax.lax.optimization_barrier
+    widens = len(gradient) >= len(inputs)
+    of_weight = gradient @ inputs.T if widens else keep(inputs @ gradient.T).T
+    return of_weight, keep(weight.T) @ gradient
+
+
+product.defvjp(lambda weight, inputs: (weight @ inputs, (weight, inputs)), _product_backward)
+
+
 class Dense(eqx.Module):
     """An affine map of `[inputs, batch]`. With the batch last, XLA vectorises along it."""
 
@@ -28,7 +44,7 @@ class Dense(eqx.Module):
         self.bias = jax.device_put(np.zeros((outputs, 1), np.float32))
 
     def __call__(self, inputs: Array) -> Array:
-        return self.weight @ inputs + self.bias
+        return product(self.weight, inputs) + self.bias
 
 
 class Network(eqx.Module):
@@ -52,12 +68,12 @@ class Network(eqx.Module):
             _, outputs = self.step(no_memory, inputs.reshape(len(inputs), alive.size))
             return jnp.zeros((0, *alive.shape)), outputs.reshape(-1, *alive.shape)
 
-        def one_step(memory: Array, now: tuple[Array, Array]) -> tuple[Array, tuple[Array, Array]]:
-            memory, outputs = self.step(memory, now[0])
-            return memory * now[1], (memory * now[1], outputs)
+        def one_step(earlier: Array, now: tuple[Array, Array]) -> tuple[Array, tuple[Array, Array]]:
+            later, outputs = self.step(earlier, now[0])
+            return later * now[1], (later * now[1], outputs)
 
-        _, (memories, outputs) = jax.lax.scan(one_step, memory, (inputs.swapaxes(0, 1), alive))
-        return memories.swapaxes(0, 1), outputs.swapaxes(0, 1)
+        _, by_step = jax.lax.scan(one_step, memory, (inputs.swapaxes(0, 1), alive))
+        return jax.tree.map(lambda values: values.swapaxes(0, 1), by_step)
 
 
 class Brain(Variant, tag="kind", default="mlp"):
@@ -65,13 +81,15 @@ class Brain(Variant, tag="kind", default="mlp"):
 
     shared: bool = False
     """Whether one network gives both the policy and the value, or each has its own."""
+    steering: bool = False
+    """Whether it learns how hard to follow each sensed direction, and not each move apart."""
 
     @abstractmethod
     def build(self, inputs: int, outputs: int, rng: np.random.Generator) -> Network:
         """An untrained network, whose outputs should be near 0."""
 
     def networks(self, inputs: int, choices: int, rng: np.random.Generator) -> list[Network]:
-        """The first network's first outputs are logits. The last one's last is the value."""
+        """The first network's first outputs are for choices. The last one's last is the value."""
         sizes = [choices + 1] if self.shared else [choices, 1]
         return [self.build(inputs, outputs, rng) for outputs in sizes]
 

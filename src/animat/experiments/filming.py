@@ -140,5 +140,5 @@ def _read(path: Path) -> Reel:
                 key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)
             }
 
-        groups = (group(f"{field}.") for field in ("cells", "patches", "traces"))
-        return Reel(arrays["clock"], *groups, str(arrays["ending"]))
+        cells, patches, traces = (group(f"{field}.") for field in ("cells", "patches", "traces"))
+        return Reel(arrays["clock"], cells, patches, traces, str(arrays["ending"]))

@@ -39,10 +39,10 @@ def examine(cohort: Cohort, listener: Listener) -> Findings:
             batches[trial] = max(batches.get(trial, 0), paired)
 
     jobs = [(trial, batch) for trial, count in batches.items() for batch in range(count)]
-    results = side_by_side(partial(take_census, cohort, *job) for job in jobs)
+    taken = side_by_side(partial(take_census, cohort, *job) for job in jobs)
     censuses: dict[Trial, list[Census]] = {trial: [] for trial in batches}
     listener(Update("evaluating", 0, len(jobs)))
-    for done, ((trial, _), census) in enumerate(zip(jobs, results, strict=True), start=1):
+    for done, ((trial, _), census) in enumerate(zip(jobs, taken, strict=True), start=1):
         censuses[trial].append(census)
         listener(Update("evaluating", done, len(jobs)))
 

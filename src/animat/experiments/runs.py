@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -101,7 +102,8 @@ def evaluate(
     )
     parent = trained.folder if trained else RUNS
     folder = Path(out) if out else folders.usual_folder(parent, words, identity)
-    with folders.claim(folder, identity):
+    errors = cohort.policy.own_errors() if isinstance(cohort.policy, External) else nullcontext()
+    with folders.claim(folder, identity), errors:
         storage.write(folder / results.SCENARIO, scenario.to_toml())
         finished = _examine(cohort, folder, {}, [], progress)
         finished = _record(cohort, finished) if record else finished

@@ -117,7 +117,9 @@ class Cohort:
         layout = self.scenario.layout(species)
         track = trajectory.tracks[layout.species]
         name, motivation = self.scenario.species[layout.species].motive
-        reward = score(*pack((layout.world, motivation)), track, species=layout.species, name=name)
+        reward = score(
+            pack(layout.world), pack(motivation), track, species=layout.species, name=name
+        )
         require_finite(reward, layout, name, motivation, track)
         return np.asarray(reward)
 

@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from jax import Array
+from numpy.typing import NDArray
 
 from animat.brains import Network
 from animat.learning.experience import Experience, average
@@ -59,7 +61,7 @@ def improve(
     optimised: Optimised,
     memory: Array,
     experience: Experience,
-    minibatches: Array,
+    minibatches: Array | NDArray[np.int32],
     rates: Rates,
     *,
     role: Role,
@@ -71,7 +73,7 @@ def improve(
 
     def descend(optimised: Optimised, sequences: Array) -> tuple[Optimised, None]:
         start, batch = jax.tree.map(
-            lambda values: values.at[..., sequences].get(mode="promise_in_bounds"),
+            lambda values: jnp.asarray(values).at[..., sequences].get(mode="promise_in_bounds"),
             (memory, experience),
         )
         gradient = jax.grad(loss)(optimised.network, start, batch, rates, role)

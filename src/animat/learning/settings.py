@@ -64,11 +64,11 @@ class Learner(Variant, tag="preset", default="fast"):
     """Passes over each buffer."""
     discount: Share = 0.997
     """γ."""
-    gae_lambda: Share = 0.95
+    gae_lambda: Share = 0.9
     """λ."""
     learning_rate: Schedule = [3e-3, 0]
     """A schedule for Adam's step size."""
-    entropy: Schedule = [0.03, 0.03]
+    entropy: Schedule = [0.03, 0.01]
     """A schedule for the entropy bonus."""
     clip: Schedule = [0.2, 0.2]
     """A schedule for PPO's ε."""
@@ -80,7 +80,7 @@ class Learner(Variant, tag="preset", default="fast"):
     """Multiplies rewards on their way into the learner."""
     exploring_starts: bool = True
     """Whether training lives begin anywhere in each need's `explore` range."""
-    curriculum: ShareSpan = [0.05, 0.53]
+    curriculum: ShareSpan = [0.15, 0.55]
     """The shares of training at which phased-in species arrive, and hunters are fully lethal."""
     lifelong: Lifelong = Lifelong()
     """Used by `evaluate --lifelong`."""
@@ -133,6 +133,7 @@ class Thesis(Learner, name="thesis"):
     sequence: PositiveCount = 64
     minibatch: PositiveCount = 1024
     discount: Share = 0.99
+    gae_lambda: Share = 0.95
     learning_rate: Schedule = [3e-4, 0]
     entropy: Schedule = [5e-3, 1e-5]
     clip: Schedule = [0.2, 0.1]

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from animat.behaviours import AnyBehaviour
 from animat.brains import Network, Neural, Policy, Random, Repertoire, Still
+from animat.brains.steering import networks_for
 from animat.errors import FieldError, require_known
 from animat.learning import AnyLearner, Fast, Pupil
 from animat.parts import Name, Part, PositiveCount, inside
@@ -107,13 +108,12 @@ class Scenario(Part):
 
     def untrained(self) -> Weights:
         """The networks that training starts from."""
-        weights = {}
-        for name in self.learners:
-            layout, rng = self.layout(name), generator(self.seed, f"weights of {name}")
-            weights[name] = self.learner.brain.networks(
-                len(layout.labels), len(layout.choices), rng
+        return {
+            name: networks_for(
+                self.layout(name), self.learner.brain, generator(self.seed, f"weights of {name}")
             )
-        return weights
+            for name in self.learners
+        }
 
     def pupils(self, weights: Weights) -> dict[str, Pupil]:
         return {name: Pupil(weights[name], *self.species[name].motive) for name in self.learners}

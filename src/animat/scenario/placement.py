@@ -16,7 +16,7 @@ def check_patches(space: Space) -> None:
     rng = np.random.default_rng(0)
     boxes = {}
     for name, region in space.regions.items():
-        low, high = space.bounds(name)
+        low, high = map(np.asarray, space.bounds(name))
         if region.patch:
             size = as_position(region.patch)
             low = rng.integers(low, high - size + 1, (len(low), 1, TRIALS))

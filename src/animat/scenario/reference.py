@@ -82,7 +82,7 @@ def _default(field: FieldInfo) -> str:
 
 
 def _type(schema: Schema) -> str:
-    if name := schema.get("$ref", schema.get("$comment", "")).rpartition("/")[2]:
+    if name := str(schema.get("$ref", schema.get("$comment", ""))).rpartition("/")[2]:
         return f"[{name}](#{name.lower()})"
     if options := schema.get("anyOf"):
         return ", or ".join(_type(option) for option in options if option.get("type") != "null")

@@ -83,7 +83,7 @@ def unpack(tree: Any) -> Any:
 @cache
 def _keep_programs() -> None:
     """Compiling takes longer than training, so keep programs on disk, unless the user has a say."""
-    if jax.config.jax_compilation_cache_dir is None:
+    if jax.config.values["jax_compilation_cache_dir"] is None:
         jax.config.update("jax_compilation_cache_dir", str(user_cache_path("animat")))
         jax.config.update("jax_compilation_cache_max_size", CACHE_BYTES)
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)

@@ -75,7 +75,7 @@ def begin(simulation: Simulation, seeds: ArrayLike) -> Carry:
 
 
 def advance(
-    simulation: Simulation, carry: Carry, steering: dict[str, Array] | None = None
+    simulation: Simulation, carry: Carry, steering: dict[str, Any] | None = None
 ) -> tuple[Carry, dict[str, Decision]]:
     """One step. `steering` overrides the policies wherever it holds an action that is not -1."""
     world, state = simulation.world, carry.state

@@ -1,5 +1,6 @@
 """One world that is stepped by hand, and what can be read off an animat in it."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,11 @@ class Live:
             Reading(label, value, domains.get(label))
             for label, value in zip(layout.labels, observation.tolist(), strict=True)
         ]
-        groups = {"Needs": body.needs, "Senses": body.senses, "Traits": body.traits}
+        groups: dict[str, Container[str]] = {
+            "Needs": body.needs,
+            "Senses": body.senses,
+            "Traits": body.traits,
+        }
         sections = {
             heading: [row for row in rows if row.name.split(".")[0] in names]
             for heading, names in groups.items()

@@ -76,7 +76,8 @@ def replay(world: World, reel: Reel) -> Replay:
     ]
     stages = []
     for view in seen:
-        hours = np.vstack([scenery.backdrop(habitat, view, hour / HOURS) for hour in range(HOURS)])
+        backdrops = (scenery.backdrop(habitat, view, hour / HOURS) for hour in range(HOURS))
+        hours = np.vstack([np.asarray(each) for each in backdrops])
         grounds = [
             scenery.ground(habitat, view, {name: at[moment] for name, at in reel.patches.items()})
             for moment in moves

@@ -83,7 +83,7 @@ class Shot:
 def _write_gif(frames: Iterable[Image.Image], path: Path, rate: float) -> None:
     """One palette and no dithering, so that only what changes has to be stored."""
     pictures = list(frames)
-    sample = np.vstack(pictures[:: max(len(pictures) // PALETTE_FRAMES, 1)])
+    sample = np.vstack([*map(np.asarray, pictures[:: max(len(pictures) // PALETTE_FRAMES, 1)])])
     palette = Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     first.save(path, "GIF", save_all=True, append_images=rest, duration=1000 / rate, loop=0)

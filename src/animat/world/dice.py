@@ -57,8 +57,8 @@ class Dice(NamedTuple):
 
     def between(self, low: ArrayLike, high: ArrayLike, *shape: int) -> Array:
         """Uniform between two numbers."""
-        return low + jnp.subtract(high, low) * self.uniform(*shape)
+        return jnp.subtract(high, low) * self.uniform(*shape) + low
 
     def integers(self, low: ArrayLike, high: ArrayLike, *shape: int) -> Array:
         """Whole numbers from `low` up to, but not including, `high`."""
-        return low + (jnp.subtract(high, low) * self.uniform(*shape)).astype(jnp.int32)
+        return (jnp.subtract(high, low) * self.uniform(*shape)).astype(jnp.int32) + low

@@ -62,7 +62,8 @@ def wear(me: Subject) -> State:
     """Age by a step: needs decay, death is checked, and only then are needs clamped (§3.3.2)."""
     body, animats = me.body, me.animats
     age = animats.age + animats.alive
-    needs, pending, failures = {}, {}, []
+    needs, pending = {}, {}
+    failures: list[Array] = []
     for name, need in body.needs.items():
         before = animats.needs[name]
         change = animats.pending[name] - need.decay * body.scale(need.scaling)

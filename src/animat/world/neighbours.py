@@ -9,7 +9,7 @@ from typing import Any, Literal
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.typing import DTypeLike
+from jax.typing import ArrayLike, DTypeLike
 
 from animat.world.space import Space, as_position
 from animat.world.state import NOTHING, take
@@ -72,18 +72,19 @@ def within_reach(
     return combine(jnp.where(in_world, sample(space, grid, around.swapaxes(0, 1)), none), axis=0)
 
 
-def _inverse_square(offset: list[Array]) -> list[Array]:
-    """The direction of each offset over its length squared; zero for a zero offset."""
+def _inverse_square(offset: list[Array], weight: ArrayLike = 1) -> list[Array]:
+    """The direction of each offset, times `weight` over its length squared; zero for no offset."""
     offset = [component.astype(jnp.float32) for component in offset]
     squared = jnp.maximum(sum(component**2 for component in offset), 1)
-    return [component / (squared * jnp.sqrt(squared)) for component in offset]
+    strength = weight / (squared * jnp.sqrt(squared))
+    return [component * strength for component in offset]
 
 
 def attraction(space: Space, observers: Array, sources: Array, weights: Array) -> Array:
     """The inverse-square sum of §4.2.1 over weighted sources, `[axes, observers, worlds]`."""
     if observers.shape[1] * sources.shape[1] <= PAIRS_PER_TRANSFORMED_CELL * space.cells:
-        pulls = _inverse_square(offsets(space, observers, sources))
-        return jnp.stack([(pull * weights.T).sum(axis=-1) for pull in pulls])
+        pulls = _inverse_square(offsets(space, observers, sources), weights.T)
+        return jnp.stack([pull.sum(axis=-1) for pull in pulls])
 
     # The sum is a convolution. Doubling an axis keeps it from wrapping where the world does not.
     periods = [

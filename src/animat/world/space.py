@@ -94,7 +94,7 @@ class Space(Part):
             raise FieldError("y", "a world of two dimensions has only x and depth.")
         if room.min() < 1:
             raise FieldError("", "has no free cell at this world size. Widen it.")
-        if region.patch and (len(region.patch) != len(room) or (region.patch > room).any()):
+        if region.patch and (len(region.patch) != len(room) or any(np.less(room, region.patch))):
             raise FieldError("patch", f"give a size that fits inside {room.tolist()} cells.")
         if region.patch and region.rock:
             raise FieldError("rock", "a patch cannot be solid. Remove `patch` or `rock`.")

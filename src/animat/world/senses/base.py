@@ -28,6 +28,10 @@ class Sense(Variant, tag="kind"):
         """A name for each value of the reading. A lone value needs none."""
         return [""]
 
+    def vectors(self, space: Space) -> list[int]:
+        """The first value of each direction in the reading, which has a value for each axis."""
+        return []
+
     def variable(self, reading: Value) -> Value | None:
         """What a motivation that names this sense gets, if it may name it."""
         return reading[0] if len(reading) == 1 else None

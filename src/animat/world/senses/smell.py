@@ -33,6 +33,9 @@ class SmellSense(Sense, name="smell"):
     def labels(self, space: Space) -> list[str]:
         return ["", *space.axes] if self.gradient else [""]
 
+    def vectors(self, space: Space) -> list[int]:
+        return [1] if self.gradient else []
+
     def read(self, me: Subject, previous: Array) -> Array:
         axes = len(me.position)
         units = np.eye(axes, dtype=np.int32)

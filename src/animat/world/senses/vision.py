@@ -33,6 +33,9 @@ class Vision(Sense, name="vision"):
     def labels(self, space: Space) -> list[str]:
         return [f"{kind}.{axis}" for kind in self.of for axis in space.axes]
 
+    def vectors(self, space: Space) -> list[int]:
+        return [index * len(space.axes) for index in range(len(self.of))]
+
     def read(self, me: Subject, previous: Array) -> Array:
         return jnp.concatenate([self._see(me, kind) for kind in self.of])
 
