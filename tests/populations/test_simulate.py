@@ -70,8 +70,9 @@ def test_the_books_balance(whole):
 def test_traits_are_described_for_the_species_that_have_them(whole):
     marker = whole.population.set_index("species").filter(like="trait_marker_p")
     assert marker.loc["hunter"].isna().all(axis=None)
-    assert (np.diff(marker.loc[GRAZER]) >= 0).all()
-    assert (np.ptp(marker.loc[GRAZER], axis=1) > 0).any()
+    of_the_living = marker.loc[GRAZER].dropna()
+    assert (np.diff(of_the_living) >= 0).all()
+    assert (np.ptp(of_the_living, axis=1) > 0).any()
 
 
 def test_names_stay_text_in_a_spreadsheet(whole):
@@ -79,11 +80,12 @@ def test_names_stay_text_in_a_spreadsheet(whole):
 
 
 def test_the_seed_decides_and_the_interval_does_not(whole, tmp_path):
-    def last(result):
-        return result.population.tail(2).filter(regex="count|trait").to_csv(index=False)
+    def midway(result):
+        rows = result.population.query("step == 140")
+        return rows.filter(regex="count|trait").to_csv(index=False)
 
-    assert last(meadow(tmp_path / "a", every=100)) == last(whole)
-    assert last(meadow(tmp_path / "b", seed=1)) != last(whole)
+    assert midway(meadow(tmp_path / "a", every=70)) == midway(whole)
+    assert midway(meadow(tmp_path / "b", seed=1)) != midway(whole)
 
 
 def interrupted(folder, monkeypatch):

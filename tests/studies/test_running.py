@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import jax
 import pandas as pd
 import pytest
 from browser import check_page
@@ -19,6 +20,7 @@ import animat
 from animat import AnimatError
 from animat.cli import app
 from animat.experiments.studies import Study, report_study
+from animat.learning import Trainer
 
 PLUGIN = """
 import os
@@ -125,6 +127,17 @@ def test_workers_give_the_same_results_and_outlive_a_crash(local, copy):
     found = animat.study(design, seeds=1, out=copy, workers=2)
     assert lives(found) == [[], *(own[:1] for own in lives(local))]
     assert any("ended with code 9" in problem for problem in found.failures.values())
+
+
+def test_seeds_that_train_as_one_batch_learn_what_they_would_alone(local, tmp_path, monkeypatch):
+    monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
+    monkeypatch.setattr(Trainer, "update", None)  # so that no seed can train alone
+    design = DESIGN | {"variants": {}, "claims": []}
+    [batched] = animat.study(design, out=tmp_path).runs
+    for together, alone in zip(batched, local.runs[0], strict=True):
+        pd.testing.assert_frame_equal(together.training, alone.training, atol=1e-4)
+        pairs = zip(*(jax.tree.leaves(run.weights) for run in (together, alone)), strict=True)
+        assert max(abs(own - other).max() for own, other in pairs) < 0.02
 
 
 def test_dask_gives_the_same_results_when_a_worker_is_killed(local, tmp_path):

@@ -1,6 +1,7 @@
 """Pretraining: rollouts and PPO updates in turn, for every species that learns."""
 
 import math
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,12 +15,12 @@ from animat.brains import Network, Neural, Repertoire
 from animat.brains.network import merge_animats
 from animat.learning import ppo
 from animat.learning.experience import Experience, Steps, digest, sequence_length
-from animat.learning.settings import Learner
+from animat.learning.settings import Learner, Rates
 from animat.motivation import Motivation
 from animat.simulation import Carry, Simulation, Track, begin, compiled, pack, rollout
 from animat.simulation.cores import side_by_side
 from animat.simulation.rewards import require_finite, rewards
-from animat.world import Layout, World
+from animat.world import Conditions, Layout, World
 from animat.world.dice import generator, world_seeds
 
 
@@ -52,6 +53,20 @@ class Outcome(NamedTuple):
     lives: int  # that ended
     lifetimes: int  # their sum
     reward: float  # per step
+
+
+class Plan(NamedTuple):
+    """The settings and the random order of one update."""
+
+    conditions: Conditions
+    rates: Rates
+    minibatches: dict[str, NDArray[np.int32]]
+
+
+Gathered = dict[str, tuple[Track, Array]]
+"""Each pupil's steps in one rollout, and their rewards."""
+
+Performer = Callable[[Iterable[Callable[[], ppo.Optimised]]], Iterable[ppo.Optimised]]
 
 
 def with_network(policy: Any, network: Network) -> Repertoire:
@@ -125,53 +140,62 @@ class Trainer:
         }
         return TrainingState(0, carry, progress)
 
-    def compile(self, state: TrainingState) -> None:
-        """Make one update and throw it away, so that timing the others leaves compilation out."""
-        self.update(state)
-
     def update(self, state: TrainingState) -> tuple[TrainingState, dict[str, Outcome]]:
         """Gather one buffer and learn from it."""
+        state, gathered = self.carry_out(state, self.plan(state.updates))
+        return state, self.outcomes(gathered)
+
+    def plan(self, updates: int) -> Plan:
+        """What Python decides for the update that follows so many."""
+        minibatches = {}
+        for species, pupil in self.pupils.items():
+            length = sequence_length(self.learner, pupil.networks[0])
+            sequences = self.rollout_steps // length * self.world.slots(species) * self.worlds
+            rng = generator(self.seed, f"minibatches of {species}", updates)
+            size = self.learner.minibatch // length
+            minibatches[species] = _shuffled(rng, sequences, size, self.learner.epochs)
+        progress = updates / self.updates
+        return Plan(self.learner.conditions(progress), self.learner.rates(progress), minibatches)
+
+    def carry_out(
+        self, state: TrainingState, plan: Plan, perform: Performer = side_by_side
+    ) -> tuple[TrainingState, Gathered]:
+        """The compiled part of an update. It can be traced if `perform` uses no threads."""
         policies = {
             species: with_network(self._simulation.policies[species], progress.optimised[0].network)
             for species, progress in state.progress.items()
         }
-        conditions = self.learner.conditions(state.updates / self.updates)
-        simulation = self._simulation.with_policies(policies)._replace(conditions=conditions)
+        simulation = self._simulation.with_policies(policies)._replace(conditions=plan.conditions)
         carry, trajectory = rollout(simulation, state.carry, steps=self.rollout_steps)
 
-        progress, outcomes = {}, {}
+        progress, gathered = {}, {}
         for species, pupil in self.pupils.items():
             track, name = trajectory.tracks[species], pupil.motivation_name
             reward = score(
                 simulation.world, self._motivations[species], track, species=species, name=name
             )
-            progress[species] = self._learn(species, state, track, reward)
-            require_finite(reward, Layout(self.world, species), name, pupil.motivation, track)
-            outcomes[species] = _outcome(track, np.asarray(reward))
-        return TrainingState(state.updates + 1, carry, progress), outcomes
+            optimised, memories = state.progress[species]
+            networks = [each.network for each in optimised]
+            experience, starts, memories = _digest(
+                simulation.world, self._learner, networks, memories, track, reward, species=species
+            )
+            roles = ppo.roles(len(networks), len(self.world.choices(species)))
+            lesson = experience, plan.minibatches[species], plan.rates
+            improved = perform(
+                partial(_improve, each, start, *lesson, role=role)
+                for each, start, role in zip(optimised, starts, roles, strict=True)
+            )
+            progress[species], gathered[species] = Progress([*improved], memories), (track, reward)
+        return TrainingState(state.updates + 1, carry, progress), gathered
 
-    def _learn(self, species: str, state: TrainingState, track: Track, reward: Array) -> Progress:
-        optimised, memories = state.progress[species]
-        networks = [each.network for each in optimised]
-        experience, starts, memories = _digest(
-            self._simulation.world,
-            self._learner,
-            networks,
-            memories,
-            track,
-            reward,
-            species=species,
-        )
-        rng = generator(self.seed, f"minibatches of {species}", state.updates)
-        size = self.learner.minibatch // sequence_length(self.learner, networks[0])
-        minibatches = _shuffled(rng, experience.alive.shape[1], size, self.learner.epochs)
-        rates = self.learner.rates(state.updates / self.updates)
-        roles = ppo.roles(len(networks), len(self.world.choices(species)))
-        improved = side_by_side(
-            partial(_improve, each, start, experience, minibatches, rates, role=role)
-            for each, start, role in zip(optimised, starts, roles, strict=True)
-        )
-        return Progress(list(improved), memories)
+    def outcomes(self, gathered: Gathered) -> dict[str, Outcome]:
+        """How each species did. A reward that is not finite stops training here."""
+        outcomes = {}
+        for species, (track, reward) in gathered.items():
+            _, name, motivation = self.pupils[species]
+            require_finite(reward, Layout(self.world, species), name, motivation, track)
+            outcomes[species] = _outcome(track, np.asarray(reward))
+        return outcomes
 
 
 def _shuffled(rng: np.random.Generator, count: int, size: int, epochs: int) -> NDArray[np.int32]:

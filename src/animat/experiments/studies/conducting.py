@@ -7,10 +7,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import jax
+
 from animat.errors import AnimatError
 from animat.experiments import folders, storage
 from animat.experiments.progress import Listener, Update, ignore
 from animat.experiments.studies import workers as places
+from animat.experiments.studies.batching import in_batches
 from animat.experiments.studies.design import StudySource, dotted, read_design
 from animat.experiments.studies.jobs import Job
 from animat.experiments.studies.planning import cells_of
@@ -127,6 +130,8 @@ def _outcomes(
 ) -> places.Outcomes:
     if executor:
         return places.on_executor(jobs, store, executor)
+    if workers is None and jax.default_backend() != "cpu":
+        return in_batches(jobs, store)
     count = min(workers or usable_cores(), len(jobs))
     # Classes that were defined in a notebook or a script exist in this process alone.
     if count <= 1 or any("__main__" in job.modules for job in jobs):
