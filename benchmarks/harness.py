@@ -1,7 +1,10 @@
 """What every benchmark shares: a result is a ratio to a peer that was timed in the same run."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -27,6 +30,12 @@ def seconds(job: Callable[[], object], repeats: int = 3) -> float:
         job()
         timings.append(time.perf_counter() - began)
     return min(timings)
+
+
+def peer_rate(name: str) -> float:
+    """Training steps a second. In its own process, so that no library's threads disturb another's."""
+    script = Path(__file__).with_name("peers.py")
+    return float(subprocess.check_output([sys.executable, script, name]).split()[-1])
 
 
 def show(rows: list[Row]) -> None:

@@ -49,13 +49,13 @@ def sbx():
     from sbx import PPO
 
     networks = {"net_arch": [64, 64], "activation_fn": linen.tanh}
-    return PPO("MlpPolicy", Free(4096), policy_kwargs=networks, **SETTINGS), 40
+    return PPO("MlpPolicy", Free(4096), policy_kwargs=networks, **SETTINGS), 15
 
 
 def stable_baselines3():
     from stable_baselines3 import PPO
 
-    return PPO("MlpPolicy", Free(4096), policy_kwargs={"net_arch": [64, 64]}, **SETTINGS), 20
+    return PPO("MlpPolicy", Free(4096), policy_kwargs={"net_arch": [64, 64]}, **SETTINGS), 10
 
 
 def recurrent_ppo():
@@ -63,16 +63,18 @@ def recurrent_ppo():
 
     shared = {"shared_lstm": True, "enable_critic_lstm": False, "net_arch": []}
     networks = {"lstm_hidden_size": 256, "n_lstm_layers": 2, **shared}
-    return RecurrentPPO("MlpLstmPolicy", Free(4096), policy_kwargs=networks, **SETTINGS), 2
+    return RecurrentPPO("MlpLstmPolicy", Free(4096), policy_kwargs=networks, **SETTINGS), 1
 
 
 def rate(peer) -> float:
     model, updates = peer()
     model.learn(ACTORS * HORIZON)  # warms up and compiles
-    steps = updates * ACTORS * HORIZON
-    began = time.perf_counter()
-    model.learn(steps, reset_num_timesteps=False)
-    return steps / (time.perf_counter() - began)
+    steps, timings = updates * ACTORS * HORIZON, []
+    for _ in range(3):
+        began = time.perf_counter()
+        model.learn(steps, reset_num_timesteps=False)
+        timings.append(time.perf_counter() - began)
+    return steps / min(timings)
 
 
 if __name__ == "__main__":

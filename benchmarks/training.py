@@ -1,13 +1,6 @@
-"""Training and whole runs, against SBX, Stable-Baselines3 and sb3-contrib at equal settings."""
+"""Training, against SBX, Stable-Baselines3 and sb3-contrib at equal settings."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
-
-from harness import Row, show
+from harness import Row, peer_rate, show
 
 import animat
 from animat.experiments.pretraining import train
@@ -25,50 +18,39 @@ LSTM = {
     "learner.brain": {"kind": "lstm", "width": 256, "layers": 2, "shared": True},
     "learner.sequence": 128,
 }
+# Nothing was tuned on this: 200 × 200 cells, 60 animats, six foods and three smells.
+LARGE = {
+    "world.size": [200, 200],
+    "species.copepod.count": 60,
+    "species.copepod.senses.sight": {"kind": "vision", "of": list("abcde")},
+    **{f"food.{name}": {"nutrients": {"glucose": 0.1}, "per_step": 0.1} for name in "abcde"},
+}
 OTHERS = ("e1", "e2", "e3", "e5", "e6", "ef", "ef-adaptive")
 RATE = "steps/s"
 
 
-def peer_rate(name: str) -> float:
-    """In a process of its own, so that no library's threads disturb another's."""
-    script = Path(__file__).with_name("peers.py")
-    return float(subprocess.check_output([sys.executable, script, name]).split()[-1])
-
-
 def rate(name: str, overrides: dict, updates: int = 40) -> float:
+    """The best of three, with the simulation and without compilation."""
     scenario = animat.load(name, EQUAL | overrides, steps=updates * 48 * 128)
-    summary = train(scenario, ignore).summary
-    return summary["steps"] / summary["seconds"]
-
-
-def whole_run(folder: Path, seed: int) -> float:
-    """Seconds for `animat run e4`, with the compiled programs that `folder` holds so far."""
-    command = [sys.executable, "-m", "animat", "run", "e4", "--seed", str(seed)]
-    environment = os.environ | {"JAX_COMPILATION_CACHE_DIR": str(folder / "cache")}
-    began = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - began
+    summaries = [train(scenario, ignore).summary for _ in range(3)]
+    return max(summary["steps"] / summary["seconds"] for summary in summaries)
 
 
 def measure() -> list[Row]:
     sbx, e4 = peer_rate("sbx"), rate("e4", {})
-    rows = [
+    return [
         Row("Training e4", e4, "SBX", sbx, RATE),
         Row("Training e4", e4, "Stable-Baselines3", peer_rate("stable_baselines3"), RATE),
         *(Row(f"Training {name}", rate(name, {}), "e4", e4, RATE) for name in OTHERS),
+        Row("Training a large world", rate("e6", LARGE, 10), "e4", e4, RATE),
         Row(
             "Training e4, LSTM",
-            rate("e4", LSTM, 2),
+            rate("e4", LSTM, 1),
             "sb3-contrib",
             peer_rate("recurrent_ppo"),
             RATE,
         ),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        for seed, cache in enumerate(("cold", "warm")):
-            seconds = whole_run(Path(folder), seed)
-            rows.append(Row(f"`animat run e4`, {cache}", seconds, "SBX, 1M steps", 1e6 / sbx, "s"))
-    return rows
 
 
 if __name__ == "__main__":

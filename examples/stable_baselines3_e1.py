@@ -12,7 +12,6 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecNormalize
 
 import animat
-from animat.brains.external import External
 
 
 def train(steps: int, seed: int) -> PPO:
@@ -41,7 +40,7 @@ def main() -> None:
 
     torch.set_num_threads(1)  # more only slow a network this small
     model = train(options.steps, options.seed)
-    policy = External(lambda seen: model.predict(seen)[0], batched=True, scaled=True)
+    policy = animat.External(lambda seen: model.predict(seen)[0], batched=True, scaled=True)
     tested = animat.evaluate("e1", policy=policy, seed=options.seed)
     print(f"Mean lifetime over {tested.results['lives']} lives: {tested.mean_lifetime:.0f} steps")
     print(f"Results: {tested.folder}")

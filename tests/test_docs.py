@@ -1,6 +1,7 @@
 """Runs the examples in the README and the docs, page by page, at a small size."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -56,6 +57,17 @@ def test_examples_run(page):
                     arguments = shlex.split(line, comments=True)[1:]
                     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
                     assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [("lifelong.py --seeds 0", "swapped"), ("populations.py --seeds 0 --steps 100", "aversion")],
+)
+@pytest.mark.usefixtures("small")
+def test_example_scripts_run(line, word, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", line.split())
+    runpy.run_path(f"examples/{line.split()[0]}", run_name="__main__")
+    assert word in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -31,5 +31,6 @@ def test_the_lesson_runs_and_shows_its_results_inline(tmp_path, monkeypatch):
         return [cell.outputs[-1]["data"] for cell in ending]
 
     assert all("image/png" in data for data in shown(("figures.", "animat.happiness")))
+    assert all("lives" in data["text/html"] for data in shown("sea"))
     assert all("canvas" in data["text/html"] for data in shown("replay_html"))
     assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from animat.adapters.gymnasium import vector_env as vector_env
     from animat.adapters.pettingzoo import parallel_env as parallel_env
     from animat.adapters.wrapper import HappinessReward as HappinessReward
+    from animat.brains.external import External as External
     from animat.experiments.authoring import check as check
     from animat.experiments.authoring import happiness as happiness
     from animat.experiments.authoring import new as new
     from animat.experiments.comparing import compare as compare
+    from animat.experiments.filming import replay_html as replay_html
     from animat.experiments.populations import simulate as simulate
     from animat.experiments.reporting import report as report
     from animat.experiments.results import Run as Run
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from animat.scenario import load as load
 
 _HOMES = {
+    "External": "brains.external",
     "HappinessReward": "adapters.wrapper",
     "Run": "experiments.results",
     "Scenario": "scenario",
@@ -49,6 +52,7 @@ _HOMES = {
     "new": "experiments.authoring",
     "parallel_env": "adapters.pettingzoo",
     "play": "experiments.viewing",
+    "replay_html": "experiments.filming",
     "report": "experiments.reporting",
     "reproduce": "experiments.studies",
     "run": "experiments.runs",

@@ -1,5 +1,6 @@
 """A finished run or evaluation, read from its folder."""
 
+import html
 import os
 import platform
 import tomllib
@@ -40,6 +41,14 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
+
+    def _repr_html_(self) -> str:
+        return "".join(f"<p>{html.escape(line)}</p>" for line in (repr(self), *self._headline()))
+
+    def _headline(self) -> list[str]:
+        from animat.views.wording import headline
+
+        return headline(self.summary)
 
     def __fspath__(self) -> str:
         return str(self.folder)

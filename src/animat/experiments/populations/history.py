@@ -12,6 +12,7 @@ from animat.errors import AnimatError
 from animat.experiments import storage
 from animat.experiments.populations import records
 from animat.experiments.results import Run
+from animat.views import population_wording
 from animat.world import World
 from animat.world.actions import Attack
 
@@ -31,6 +32,9 @@ class History(Run):
 
     def __repr__(self) -> str:
         return f"History({str(self.folder)!r})"
+
+    def _headline(self) -> list[str]:
+        return [*population_wording.headline(self.summary), *self.warnings]
 
     @cached_property
     def population(self) -> pd.DataFrame:
