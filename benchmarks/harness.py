@@ -33,7 +33,7 @@ def seconds(job: Callable[[], object], repeats: int = 3) -> float:
 
 
 def peer_rate(name: str) -> float:
-    """Training steps a second. In its own process, so that no library's threads disturb another's."""
+    """Training steps a second, in a process of its own, where no other library has threads."""
     script = Path(__file__).with_name("peers.py")
     return float(subprocess.check_output([sys.executable, script, name]).split()[-1])
 
