@@ -4,6 +4,7 @@ import copy
 import subprocess
 import sys
 
+import equinox as eqx
 import gymnasium
 import jax
 import jax.numpy as jnp
@@ -183,7 +184,7 @@ def test_the_others_can_play_a_trained_run(e1_run):
     two = {"species.copepod.count": 2}
     steering = Steering("e1", two, others=e1_run)
     playing = steering._simulation.policies["copepod"].network
-    np.testing.assert_array_equal(playing.head.weight, e1_run.weights["copepod"][0].head.weight)
+    assert eqx.tree_equal(playing, e1_run.weights["copepod"][0])
     assert steering.identity != Steering("e1", two).identity
     with pytest.raises(AnimatError, match="no brain for the senses and actions of copepod"):
         animat.gymnasium_env("e4", others=e1_run)

@@ -1,5 +1,6 @@
 """The evaluation protocol, and `evaluate`'s options."""
 
+import equinox as eqx
 import numpy as np
 import pytest
 
@@ -98,7 +99,7 @@ def test_both_species_learn_in_ef_adaptive(tmp_path):
     assert set(run.summary["results"]["krill"]["meals_per_life"]) == {"meat"}
     for species, untrained in run.scenario.untrained().items():
         for before, after in zip(untrained, run.weights[species], strict=True):
-            assert not np.array_equal(before.head.weight, after.head.weight)
+            assert not eqx.tree_equal(before, after)
 
 
 @pytest.mark.parametrize(

@@ -82,4 +82,4 @@ def improve(
         network = optax.tree.add_scale(optimised.network, -rates.learning_rate, direction)
         return Optimised(network, moments), None
 
-    return jax.lax.scan(descend, optimised, minibatches)[0]
+    return jax.lax.scan(descend, optimised, jnp.asarray(minibatches))[0]

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
 
@@ -36,6 +36,7 @@ def side_by_side(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     finally:
         for future in running:
             future.cancel()
+        wait(running)  # no job may outlive an error in another
 
 
 def _finish(job: Callable[[], Result]) -> Result:
