@@ -115,7 +115,7 @@ def tracks(cohort: Cohort, sighting: Sighting, batch: int, species: str) -> pd.D
     if stretch.action is not None:
         columns["action"] = np.array(layout.choices, object)[stretch.action]
     if description.motivation:
-        columns["reward"] = cohort.rewards(sighting.trajectory, species)
+        columns["reward"] = cohort.rewards(sighting.trajectory, species).earned
     rows = {
         name: np.broadcast_to(values, watched.shape)[watched] for name, values in columns.items()
     }

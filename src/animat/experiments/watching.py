@@ -11,7 +11,7 @@ import numpy as np
 from animat.behaviours import Stretch, Trial
 from animat.brains import Policy
 from animat.learning.lifelong import Upbringing
-from animat.learning.training import score
+from animat.learning.training import Rewards, score
 from animat.scenario.model import Scenario, Weights
 from animat.simulation import Simulation, Trajectory, begin, pack, require_finite, rollout
 from animat.world import Layout, World
@@ -109,19 +109,18 @@ class Cohort:
             first_step += steps
             if upbringing:
                 experienced = trajectory.tracks[focus].masked(simulation.masks[focus])
-                carry = upbringing.learn(carry, experienced, self.rewards(trajectory))
+                carry = upbringing.learn(carry, experienced, self.rewards(trajectory).shaped)
                 simulation = simulation.with_policies(upbringing.policies)
 
-    def rewards(self, trajectory: Trajectory, species: str | None = None) -> Any:
+    def rewards(self, trajectory: Trajectory, species: str | None = None) -> Rewards:
         """The reward of each step of a species, by default the focal one."""
         layout = self.scenario.layout(species)
         track = trajectory.tracks[layout.species]
         name, motivation = self.scenario.species[layout.species].motive
-        reward = score(
-            pack(layout.world), pack(motivation), track, species=layout.species, name=name
-        )
-        require_finite(reward, layout, name, motivation, track)
-        return np.asarray(reward)
+        parts = pack(layout.world), pack(self.scenario.learner), pack(motivation)
+        rewards = jax.device_get(score(*parts, track, species=layout.species, name=name))
+        require_finite(rewards.earned, layout, name, motivation, track)
+        return rewards
 
 
 def _disarmed(world: World) -> World:

@@ -64,11 +64,11 @@ class Learner(Variant, tag="preset", default="fast"):
     """Passes over each buffer."""
     discount: Share = 0.997
     """γ."""
-    gae_lambda: Share = 0.9
+    gae_lambda: Share = 0.8
     """λ."""
     learning_rate: Schedule = [3e-3, 0]
     """A schedule for Adam's step size."""
-    entropy: Schedule = [0.03, 0.01]
+    entropy: Schedule = [0.03, 0.005]
     """A schedule for the entropy bonus."""
     clip: Schedule = [0.2, 0.2]
     """A schedule for PPO's ε."""
@@ -76,11 +76,13 @@ class Learner(Variant, tag="preset", default="fast"):
     """The weight of the squared value error."""
     max_gradient: Positive = 0.5
     """Each network's gradient is clipped to this norm."""
-    reward_scale: Positive = 5
+    reward_scale: Positive = 20
     """Multiplies rewards on their way into the learner."""
+    shaping: Share = 1
+    """How much of the happiness that comes from needs the critic is told, and need not learn."""
     exploring_starts: bool = True
     """Whether training lives begin anywhere in each need's `explore` range."""
-    curriculum: ShareSpan = [0.15, 0.55]
+    curriculum: ShareSpan = [0.1, 0.35]
     """The shares of training at which phased-in species arrive, and hunters are fully lethal."""
     lifelong: Lifelong = Lifelong()
     """Used by `evaluate --lifelong`."""
@@ -138,5 +140,6 @@ class Thesis(Learner, name="thesis"):
     entropy: Schedule = [5e-3, 1e-5]
     clip: Schedule = [0.2, 0.1]
     reward_scale: Positive = 1
+    shaping: Share = 0
     exploring_starts: bool = False
     curriculum: ShareSpan = [0.006, 0.066]

@@ -16,6 +16,7 @@ from animat.brains.network import merge_animats
 from animat.learning import ppo
 from animat.learning.experience import Experience, Steps, digest, sequence_length
 from animat.learning.settings import Learner, Rates
+from animat.learning.shaping import shaping
 from animat.motivation import Motivation
 from animat.simulation import Carry, Simulation, Track, begin, compiled, pack, rollout
 from animat.simulation.cores import side_by_side
@@ -55,6 +56,13 @@ class Outcome(NamedTuple):
     reward: float  # per step
 
 
+class Rewards(NamedTuple):
+    """The reward of each step, `[steps, animats, worlds]`."""
+
+    earned: Array  # what the motivation gave
+    shaped: Array  # what the learner takes in
+
+
 class Plan(NamedTuple):
     """The settings and the random order of one update."""
 
@@ -84,8 +92,13 @@ def steps_of(layout: Layout, track: Track, reward: Array) -> Steps:
 
 
 @compiled("species", "name")
-def score(world: World, motivation: Motivation, track: Track, *, species: str, name: str) -> Array:
-    return rewards(Layout(world, species), name, motivation, track)
+def score(
+    world: World, learner: Learner, motivation: Motivation, track: Track, *, species: str, name: str
+) -> Rewards:
+    layout = Layout(world, species)
+    earned = jnp.asarray(rewards(layout, name, motivation, track))
+    bonus = shaping(layout, name, motivation, track, learner.discount)
+    return Rewards(earned, earned + learner.shaping * bonus)
 
 
 @compiled("batch")
@@ -168,16 +181,17 @@ class Trainer:
         simulation = self._simulation.with_policies(policies)._replace(conditions=plan.conditions)
         carry, trajectory = rollout(simulation, state.carry, steps=self.rollout_steps)
 
+        world, learner = simulation.world, self._learner
         progress, gathered = {}, {}
         for species, pupil in self.pupils.items():
             track, name = trajectory.tracks[species], pupil.motivation_name
-            reward = score(
-                simulation.world, self._motivations[species], track, species=species, name=name
+            earned, shaped = score(
+                world, learner, self._motivations[species], track, species=species, name=name
             )
             optimised, memories = state.progress[species]
             networks = [each.network for each in optimised]
             experience, starts, memories = _digest(
-                simulation.world, self._learner, networks, memories, track, reward, species=species
+                world, learner, networks, memories, track, shaped, species=species
             )
             roles = ppo.roles(len(networks), len(self.world.choices(species)))
             lesson = experience, plan.minibatches[species], plan.rates
@@ -185,7 +199,7 @@ class Trainer:
                 partial(_improve, each, start, *lesson, role=role)
                 for each, start, role in zip(optimised, starts, roles, strict=True)
             )
-            progress[species], gathered[species] = Progress([*improved], memories), (track, reward)
+            progress[species], gathered[species] = Progress([*improved], memories), (track, earned)
         return TrainingState(state.updates + 1, carry, progress), gathered
 
     def outcomes(self, gathered: Gathered) -> dict[str, Outcome]:
