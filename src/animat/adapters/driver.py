@@ -95,7 +95,7 @@ class Driver:
         self._job = _Job(steering.identity, worlds, steering)
         self._joined: Joined | None = None
 
-    def observation_space(self, species: str) -> spaces.Box:
+    def observation_space(self, species: str) -> spaces.Space[Any]:
         """Needs keep to their domains. A sense states no bounds."""
         layout = self.steering.layouts[species]
         bounds = np.tile(np.array([-1, 1], np.float32) * LARGEST_NUMBER, (len(layout.labels), 1))
