@@ -59,7 +59,7 @@ class AnimatParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._action_spaces: dict[str, spaces.Discrete[np.int64]] = {}
         self._rng = np.random.default_rng()
 
-    def observation_space(self, agent: str) -> spaces.Box:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self._boxes[self.species[agent]]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
