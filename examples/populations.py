@@ -69,9 +69,12 @@ def main() -> None:
             for row in experiments[name](seed, options.steps)
         )
         print(table.sort_values(["case", "seed"]).to_string(index=False), end="\n\n")
-        for case, rows in table.drop(columns="seed").groupby("case"):
-            for column, values in rows.select_dtypes("float").items():
-                print(f"{case}: {column}: {interquartile_mean(values.dropna())}")
+        measures = table.melt("case", table.select_dtypes("float").columns).dropna()
+        estimates = {
+            key: interquartile_mean(values)._asdict()
+            for key, values in measures.groupby(["case", "variable"])["value"]
+        }
+        print("Interquartile means, with 95% intervals", pd.DataFrame(estimates).T, sep="\n")
 
 
 if __name__ == "__main__":
