@@ -10,6 +10,8 @@ from animat.adapters.registration import register_environments
 from animat.errors import AnimatError as AnimatError
 
 if TYPE_CHECKING:
+    from animat import figures as figures
+    from animat import motivation as motivation
     from animat.adapters.functional import jax_env as jax_env
     from animat.adapters.gymnasium import gymnasium_env as gymnasium_env
     from animat.adapters.gymnasium import vector_env as vector_env
@@ -61,15 +63,18 @@ _HOMES = {
     "vector_env": "adapters.gymnasium",
     "watch": "experiments.viewing",
 }
+_MODULES = ("figures", "motivation")
 
 register_environments()
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"animat.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'animat' has no attribute {name!r}")
     return getattr(import_module(f"animat.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return ["AnimatError", *_HOMES]
+    return ["AnimatError", *_HOMES, *_MODULES]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
@@ -40,23 +41,31 @@ def _summary(values: Floats) -> Floats:
 
 def by_cell(spreads: Mapping[str, Spread], measure: str, line: float | None = None) -> Figure:
     """A row for each cell: a dot for each seed, and their interquartile mean with its interval."""
-    names = [textwrap.fill(name, 24, max_lines=4) for name in spreads]
-    row_height = 0.2 + 0.15 * max(name.count("\n") + 1 for name in names)
+    row_height = 0.2 + 0.15 * max(_label(name).count("\n") + 1 for name in spreads)
     figure, axes = style.new_figure((style.PANEL[0], 0.8 + row_height * len(spreads)))
+    draw_cells(axes, spreads, measure)
+    if line is not None:
+        axes.axvline(line, color=style.GREY, lw=1.2, linestyle="--")
+    return figure
+
+
+def _label(cell: str) -> str:
+    return plain(textwrap.fill(cell, 24, max_lines=4))
+
+
+def draw_cells(axes: Axes, spreads: Mapping[str, Spread], measure: str) -> None:
+    """The rows of `by_cell`, on axes of the caller's."""
     for row, (values, colour) in enumerate(spreads.values()):
         middle, low, high = _summary(values)
         axes.plot(values, np.full(len(values), row + 0.25), ".", color=colour, alpha=0.5)
         axes.plot([low, high], [row, row], color=colour, lw=2.5)
         axes.plot(middle, row, "D", color=colour, markersize=6)
     axes.axvline(0, color=style.INK, lw=0.8)
-    if line is not None:
-        axes.axvline(line, color=style.GREY, lw=1.2, linestyle="--")
-    axes.set_yticks(range(len(names)), [plain(name) for name in names])
-    axes.set(xlabel=plain(textwrap.fill(measure, 40)), ylim=(len(names) - 0.4, -0.5))
+    axes.set_yticks(range(len(spreads)), [_label(name) for name in spreads])
+    axes.set(xlabel=plain(textwrap.fill(measure, 40)), ylim=(len(spreads) - 0.4, -0.5))
     axes.xaxis.set_major_formatter(style.thousands())
     axes.spines["left"].set_visible(False)
     axes.tick_params(left=False)
-    return figure
 
 
 def by_level(lines: Mapping[str, Mapping[Any, Spread]], field: str, measure: str) -> Figure:
