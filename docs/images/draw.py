@@ -41,4 +41,4 @@ first = results("thesis").query("scenario == 'e4' and motivation == 'f2'")["run"
 migrant = animat.Run(STUDIES / "runs" / first)
 animat.figures.depth(migrant).savefig(HERE / "depth.png", dpi=100)
 (HERE / "e4.gif").unlink(missing_ok=True)
-animat.watch(migrant, out=HERE / "e4.gif", steps=1000, speed=100, width=480)
+animat.watch(migrant, out=HERE / "e4.gif", steps=1000, speed=125, width=360)
