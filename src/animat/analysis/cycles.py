@@ -35,15 +35,17 @@ def lag(steps: ArrayLike, prey: ArrayLike, predators: ArrayLike) -> Lag | None:
     interval = np.median(np.diff(times))
     x, y = stats.zscore(counts, axis=1)
 
-    shifts = signal.correlation_lags(len(x), len(x))
-    agreement = signal.correlate(y, x) / len(x)
-    # A series stops resembling itself after a quarter of its cycle. Look half a cycle each way.
-    memory = signal.correlate(x, x) + signal.correlate(y, y)
-    near = abs(shifts) <= 2 * np.argmax(memory[shifts >= 0] <= 0)
-    best = np.argmax(np.where(near, agreement, -np.inf))
-
     swept = (x[:-1] * y[1:] - y[:-1] * x[1:]) / 2 * 1000 / interval
     blocks = np.array([block.mean() for block in np.array_split(swept, BLOCKS)])
     margin = stats.t.ppf(0.975, BLOCKS - 1) * blocks.std(ddof=1) / np.sqrt(BLOCKS)
     turning = blocks.mean() + np.array([0, -margin, margin])
+
+    shifts = signal.correlation_lags(len(x), len(x))
+    agreement = signal.correlate(y, x) / len(x)
+    # A series stops resembling itself after a quarter of its cycle. Look half a cycle away, on
+    # the side to which the path turns, since a lag is also a lead by the rest of the cycle.
+    memory = signal.correlate(x, x) + signal.correlate(y, y)
+    near = abs(shifts) <= 2 * np.argmax(memory[shifts >= 0] <= 0)
+    near &= shifts * turning[0] >= 0
+    best = np.argmax(np.where(near, agreement, -np.inf))
     return Lag(float(shifts[best] * interval), float(agreement[best]), *turning.tolist())

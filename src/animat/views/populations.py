@@ -70,6 +70,8 @@ def turnover(steps: pd.Series, births: pd.Series, deaths: Mapping[str, pd.Series
 
     below = np.zeros(len(edges) - 1)
     for (cause, events), colour in zip(deaths.items(), cycle(style.PALETTE[1:])):
+        if not events.any():  # it still uses up a colour, so that causes match across species
+            continue
         above = below + rate(events)
         axes.stairs(above, times, baseline=below, fill=True, color=colour, label=plain(cause))
         below = above

@@ -52,10 +52,10 @@ def _pictures(
             populations.phase_plot(courses, cycle["prey"], cycle["predator"]),
             "Predators against prey. Loops run anticlockwise where the predators lag.",
         )
+    causes = [cause for own in summary["results"].values() for cause in own["causes"]]
     for name, own in summary["results"].items():
         rows = courses[name]
         if own["births"] or any(own["causes"].values()):
-            causes = [cause for cause, count in own["causes"].items() if count]
             deaths = {cause: rows[records.deaths_column(cause)] for cause in causes}
             yield page.figure(
                 populations.turnover(rows["step"], rows["births"], deaths),
