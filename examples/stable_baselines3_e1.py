@@ -24,7 +24,7 @@ def train(steps: int, seed: int) -> PPO:
         batch_size=512,
         n_epochs=4,
         gamma=0.997,
-        ent_coef=0.01,
+        ent_coef=0.001,
         learning_rate=lambda remaining: 3e-3 * remaining,
         seed=seed,
         device="cpu",
@@ -34,7 +34,7 @@ def train(steps: int, seed: int) -> PPO:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--steps", type=int, default=300_000)
+    parser.add_argument("--steps", type=int, default=500_000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 

@@ -78,8 +78,8 @@ class Learner(Variant, tag="preset", default="fast"):
     """Each network's gradient is clipped to this norm."""
     reward_scale: Positive = 20
     """Multiplies rewards on their way into the learner."""
-    shaping: Share = 1
-    """How much of the happiness that comes from needs the critic is told, and need not learn."""
+    shaping: Share = 0
+    """The share of the needs' happiness that the critic is told. Leave at 0 if meals are rare."""
     exploring_starts: bool = True
     """Whether training lives begin anywhere in each need's `explore` range."""
     curriculum: ShareSpan = [0.1, 0.35]
@@ -140,6 +140,5 @@ class Thesis(Learner, name="thesis"):
     entropy: Schedule = [5e-3, 1e-5]
     clip: Schedule = [0.2, 0.1]
     reward_scale: Positive = 1
-    shaping: Share = 0
     exploring_starts: bool = False
     curriculum: ShareSpan = [0.006, 0.066]
