@@ -53,6 +53,12 @@ def test_four_groups_agree_with_r_on_the_veterans_data():
     assert len(found.pairs) == 6
 
 
+def test_one_name_spelt_in_several_ways_is_one_group():
+    diets = ["Pâté", "PÂTÉ ", "Pa\u0302te\u0301", "lean"]
+    table = pd.DataFrame({"diet": diets, "lifetime": [3, 4, 5, 6], "died": 1})
+    assert list(animat.compare(table, by="diet").to_json()["groups"]) == ["Pâté", "lean"]
+
+
 @given(lives, lives)
 def test_the_test_of_many_groups_is_scipys_for_two(first, second):
     expected = log_rank(first["lifetime"], first["died"], second["lifetime"], second["died"])

@@ -76,6 +76,7 @@ def claim(test):
     [
         ("seed = 3", "Did you mean 'seeds'"),
         ("seeds = [1, 1]", "seeds: 1 is listed twice"),
+        ("seeds = '3'", "seeds: give a count"),
         ("seeds = 1e12", "seeds: give a count"),
         ("set.seed = 1", "set.seed: list seeds"),
         ('motivations = ["f2"]', "in e1: .*unknown motivation 'f2'"),

@@ -120,7 +120,7 @@ def _numbers(cells: pd.Series, decimal: str, grouping: str) -> pd.Series:
 
 
 def levels(cells: pd.Series) -> pd.Series:
-    """Names of groups. Those that differ only in their capitals are spelt as the first is."""
+    """Names of groups. Those that differ only in capitals or encoding are spelt as the first is."""
     names = cells.str.removeprefix("'").str.split().str.join(" ")
     _refuse(cells, names == "", "Give every row one.")
-    return names.groupby(names.str.casefold()).transform("first")
+    return names.groupby(names.str.normalize("NFKC").str.casefold()).transform("first")

@@ -1,7 +1,7 @@
 """A study file: what to vary, and what is claimed."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -48,9 +48,9 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 
 def _counted(seeds: Any) -> Any:
-    if isinstance(seeds, bool) or not isinstance(seeds, int | float) or seeds % 1:
+    if isinstance(seeds, Iterable) and not isinstance(seeds, str):
         return seeds
-    if not 1 <= seeds <= MOST_RUNS:
+    if isinstance(seeds, bool) or seeds not in range(1, MOST_RUNS + 1):
         raise FieldError("", f"give a count from 1 to {MOST_RUNS:,}, or a list such as [0, 1].")
     return list(range(int(seeds)))
 
