@@ -12,8 +12,10 @@ EQUAL = {
     "learner.buffer": 48 * 128,
     "learner.minibatch": 512,
     "learner.epochs": 3,
-    "learner.brain": {"kind": "mlp", "width": 64, "layers": 2, "shared": False},
+    "learner.shaping": 0,
+    "learner.brain": {"kind": "mlp", "width": 64, "layers": 2, "shared": False, "steering": False},
 }
+AIDS = {"learner.shaping": 1, "learner.brain.steering": True}  # which the peers do not have
 LSTM = {
     "learner.brain": {"kind": "lstm", "width": 256, "layers": 2, "shared": True},
     "learner.sequence": 128,
@@ -41,6 +43,7 @@ def measure() -> list[Row]:
     return [
         Row("Training e4", e4, "SBX", sbx, RATE),
         Row("Training e4", e4, "Stable-Baselines3", peer_rate("stable_baselines3"), RATE),
+        Row("Training e4, with steering and shaping", rate("e4", AIDS), "SBX", sbx, RATE),
         *(Row(f"Training {name}", rate(name, {}), "e4", e4, RATE) for name in OTHERS),
         Row("Training a large world", rate("e6", LARGE, 10), "e4", e4, RATE),
         Row(

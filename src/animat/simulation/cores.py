@@ -13,6 +13,10 @@ Result = TypeVar("Result")
 
 MOST_THREADS = 8  # beyond this they only wait for the interpreter
 
+# Handing a program to another thread takes a third as long as a world's step. JAX reads this once.
+if "JAX_CPU_ENABLE_ASYNC_DISPATCH" not in os.environ:
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
