@@ -38,6 +38,14 @@ def test_depth_is_drawn_only_where_light_varies_with_it(e1_run, e4_run):
     assert {"idle", "random", "scripted"} <= drawn_text(flat)
 
 
+def test_depth_is_drawn_without_a_band_when_all_lives_share_one_world(tmp_path):
+    crowd = {"species.copepod.count": 48, "world.time_limit": 100, "behaviours": None}
+    run = animat.evaluate("e4", crowd, policy="random", lives=48, out=tmp_path)
+    assert run.depth["depth"].between(0, 49).sum() >= 2
+    assert run.depth["low"].isna().all()
+    assert "Depth (cells)" in drawn_text(run.file("report.html").read_text("utf-8"))
+
+
 def test_the_report_can_be_written_again(e1_run, tmp_path):
     folder = shutil.copytree(e1_run.folder, tmp_path / "moved")
     (folder / "report.html").unlink()

@@ -30,8 +30,9 @@ fast, step_by_step = with_gradient(type(NETWORK).unroll), with_gradient(Network.
 
 
 def test_unrolling_and_its_custom_gradient_equal_plain_steps_and_autodiff():
-    ours, plain = (jax.tree.leaves(way(NETWORK, MEMORY, INPUTS)) for way in (fast, step_by_step))
-    for actual, expected in zip(ours, plain, strict=True):
+    with jax.default_matmul_precision("highest"):  # a GPU would round to ten bits
+        ours, plain = (way(NETWORK, MEMORY, INPUTS) for way in (fast, step_by_step))
+    for actual, expected in zip(jax.tree.leaves(ours), jax.tree.leaves(plain), strict=True):
         assert np.any(expected)
         assert_allclose(actual, expected, rtol=1e-3, atol=1e-4)
 
@@ -47,7 +48,7 @@ def test_a_newborn_remembers_nothing_of_the_life_before():
 def recall_accuracy(brain):
     """Train on lives in which a cue shows at birth, and the fourth action must repeat it."""
     length, batch = 4, 64
-    learner = Fast(brain=brain, horizon=length, sequence=length, learning_rate=0.01, entropy=0.0)
+    learner = Fast(horizon=length, sequence=length, learning_rate=0.01, entropy=0, reward_scale=1)
     [network] = brain.networks(1, 2, np.random.default_rng(0))
     blank = np.zeros((network.memory_size, batch), np.float32)
     alive = np.tile(np.arange(length + 1)[:, None] < length, batch)

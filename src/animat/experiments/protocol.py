@@ -117,10 +117,12 @@ def _noon_and_midnight(depth: Floats) -> dict[str, float | None]:
 
 def _depth_table(depth: Floats) -> pd.DataFrame:
     """Mean depth by hour, with a normal interval for a ratio of totals over independent worlds."""
-    seen = (depth[:, 1] > 0).sum(axis=1) > 1
+    worlds = (depth[:, 1] > 0).sum(axis=1)
+    seen = worlds > 0
     totals, counts = depth[seen, 0], depth[seen, 1]
     mean = totals.sum(axis=1) / counts.sum(axis=1)
     margin = 1.96 * np.linalg.norm(totals - mean[:, None] * counts, axis=1) / counts.sum(axis=1)
+    margin[worlds[seen] == 1] = np.nan
     day = np.flatnonzero(seen) / PERIODS_PER_DAY
     return pd.DataFrame({"day": day, "depth": mean, "low": mean - margin, "high": mean + margin})
 

@@ -12,7 +12,6 @@ from animat.experiments.filming import replay_html
 from animat.experiments.players import human_lifetime
 from animat.experiments.results import Run
 from animat.views import page, wording
-from animat.views.figures import has_depth
 
 
 def report(folder: Run | str | os.PathLike[str]) -> Path:
@@ -49,7 +48,7 @@ def _report_run(run: Run) -> Path:
 
 
 def _pictures(run: Run) -> Iterator[Markup]:
-    if has_depth(run.scenario.world):
+    if run.scenario.world.is_sea:
         yield page.figure(
             figures.depth(run),
             "Mean depth of the living, with its 95% band. The background is the light: "

@@ -102,11 +102,6 @@ def causes(groups: Mapping[str, pd.DataFrame], colours: Colours = None) -> Figur
     return figure
 
 
-def has_depth(habitat: "Habitat") -> bool:
-    """Whether light varies with depth, without which the last axis is a direction like any."""
-    return habitat.light.attenuation != "none"
-
-
 def depth(hours: pd.DataFrame, habitat: "Habitat") -> Figure:
     """Mean depth over five days on a background of light (thesis fig. 5.5).
 

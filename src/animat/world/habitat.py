@@ -56,6 +56,11 @@ class Habitat(Space):
         """From 0 at noon, through 0.5 at midnight, towards 1."""
         return clock % self.day / self.day
 
+    @property
+    def is_sea(self) -> bool:
+        """Whether light fades along the last axis, which is otherwise a direction like any."""
+        return self.light.attenuation != "none"
+
     def light_at(self, clock: Value, depth: Value) -> Value:
         """The light in a row of cells."""
         return self.light.intensity(self.time_of_day(clock), depth / self.size[-1])

@@ -93,7 +93,7 @@ class Section:
     def depths(self) -> Iterator[Markup]:
         for cell in self.drawn[:MOST_LINES]:
             runs = self.study.runs[cell]
-            if figures.has_depth(world := self.study.habitat(cell)):
+            if (world := self.study.habitat(cell)).is_sea:
                 hours = pd.concat([run.depth for run in runs]).groupby("day")["depth"]
                 spread = hours.agg(depth="mean", low="min", high="max").reset_index()
                 caption = "mean depth of the living. The band spans the seeds' means."

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from animat.world import Body, World
 from animat.world.actions import Attack
-from animat.world.habitat import Habitat
 
 Colour = tuple[int, int, int]
 
@@ -40,17 +39,12 @@ class Look(NamedTuple):
     colour: Colour
 
 
-def is_sea(habitat: Habitat) -> bool:
-    """Where light fades along the last axis, that axis is the depth of water."""
-    return habitat.light.attenuation != "none"
-
-
 def looks(world: World) -> dict[str, Look]:
     """A look for each food and then each species, in the order of drawing."""
     foods = {role: cycle(choices) for role, choices in FOODS.items()}
     chosen = {name: Look(*next(foods[_role(world, name)])) for name in world.food}
     foragers, hunters = cycle(FORAGERS), cycle(HUNTERS)
-    sea = is_sea(world.habitat)
+    sea = world.habitat.is_sea
     for name, body in world.species.items():
         if _hunts(body):
             chosen[name] = Look("shrimp" if sea else "spider", next(hunters))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
 from animat.simulation import compiled, pack
-from animat.views.renderer.looks import ROCK, Colour, is_sea
+from animat.views.renderer.looks import ROCK, Colour
 from animat.views.renderer.views import View
 from animat.world.habitat import Habitat
 from animat.world.terrain import Terrain
@@ -36,7 +36,7 @@ def backdrop(habitat: Habitat, view: View, time_of_day: float) -> Image.Image:
     """The empty view, `GRAIN` pixels a side."""
     down, across = np.mgrid[:GRAIN, :GRAIN] / GRAIN
     hour = np.float64(time_of_day)
-    if not is_sea(habitat):
+    if not habitat.is_sea:
         colours = shade(GROUND, habitat.light.intensity(hour, down))
     elif view.title == "top":
         colours = shade(WATER, 0.7 * habitat.light.intensity(hour, 0 * down))
@@ -60,7 +60,7 @@ def ground(habitat: Habitat, view: View, patches: dict[str, NDArray[Any]]) -> Im
     corners: dict[str, Any] = {name: corner.reshape(-1, 1, 1) for name, corner in patches.items()}
     terrain = Terrain(habitat, corners)
     cells = np.zeros((*view.cells[::-1], 4), np.uint8)
-    if not is_sea(habitat) and view.cell >= STONE:
+    if not habitat.is_sea and view.cell >= STONE:
         cells[np.indices(cells.shape[:2]).sum(axis=0) % 2 == 0] = (255, 255, 255, 6)
     tints = dict.fromkeys(patches, PATCH) | {
         region: RAISED if extra > 0 else LOWERED
