@@ -43,7 +43,7 @@ def test_depth_is_drawn_without_a_band_when_all_lives_share_one_world(tmp_path):
     run = animat.evaluate("e4", crowd, policy="random", lives=48, out=tmp_path)
     assert run.depth["depth"].between(0, 49).sum() >= 2
     assert run.depth["low"].isna().all()
-    assert "Depth (cells)" in drawn_text(run.file("report.html").read_text("utf-8"))
+    assert "Depth (cells)" in drawn_text((run.folder / "report.html").read_text("utf-8"))
 
 
 def test_the_report_can_be_written_again(e1_run, tmp_path):
