@@ -48,7 +48,15 @@ def test_a_newborn_remembers_nothing_of_the_life_before():
 def recall_accuracy(brain):
     """Train on lives in which a cue shows at birth, and the fourth action must repeat it."""
     length, batch = 4, 64
-    learner = Fast(horizon=length, sequence=length, learning_rate=0.01, entropy=0, reward_scale=1)
+    # A reward of 1 is far larger than the changes in happiness that the usual scale is for.
+    learner = Fast(
+        brain=brain,
+        horizon=length,
+        sequence=length,
+        learning_rate=0.01,
+        entropy=0.0,
+        reward_scale=1,
+    )
     [network] = brain.networks(1, 2, np.random.default_rng(0))
     blank = np.zeros((network.memory_size, batch), np.float32)
     alive = np.tile(np.arange(length + 1)[:, None] < length, batch)

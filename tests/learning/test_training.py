@@ -11,8 +11,9 @@ from animat.simulation import Simulation, begin, pack, rewards, rollout
 
 
 def test_ppo_learns_to_make_three_meals_last(tmp_path):
-    run = animat.run("e1", steps=400_000, seed=100, lives=48, out=tmp_path, report=False)
+    run = animat.run("e1", seed=100, lives=48, out=tmp_path, report=False)
     assert run.mean_lifetime > 950  # eating all three at once gives at most about 550
+    assert run.results["behaviours"]["B1"]["present"]
     assert run.results["behaviours"]["B1"]["value"] > 0.75  # the share of a meal that is used
     lifetimes = run.training["lifetime"].dropna()
     assert lifetimes.iloc[:3].mean() < 750 < lifetimes.iloc[-8:].mean()
