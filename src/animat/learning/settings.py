@@ -7,7 +7,17 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from animat.brains import LSTM, MLP, AnyBrain
 from animat.errors import FieldError
-from animat.parts import Amount, AnyMember, Part, Positive, PositiveCount, Share, ShareSpan, Variant
+from animat.parts import (
+    STRUCTURAL,
+    Amount,
+    AnyMember,
+    Part,
+    Positive,
+    PositiveCount,
+    Share,
+    ShareSpan,
+    Variant,
+)
 from animat.world import Conditions
 
 
@@ -78,7 +88,7 @@ class Learner(Variant, tag="preset", default="fast"):
     """Each network's gradient is clipped to this norm."""
     reward_scale: Positive = 20
     """Multiplies rewards on their way into the learner."""
-    shaping: Share = 0
+    shaping: Annotated[Share, STRUCTURAL] = 0
     """The share of the needs' happiness that the critic is told. Leave at 0 if meals are rare."""
     exploring_starts: bool = True
     """Whether training lives begin anywhere in each need's `explore` range."""

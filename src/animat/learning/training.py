@@ -97,6 +97,8 @@ def score(
 ) -> Rewards:
     layout = Layout(world, species)
     earned = jnp.asarray(rewards(layout, name, motivation, track))
+    if not learner.shaping:
+        return Rewards(earned, earned)
     bonus = shaping(layout, name, motivation, track, learner.discount)
     return Rewards(earned, earned + learner.shaping * bonus)
 

@@ -84,9 +84,10 @@ def _write_gif(frames: Iterable[Image.Image], path: Path, rate: float) -> None:
     """One palette and no dithering, so that only what changes has to be stored."""
     pictures = list(frames)
     sample = np.vstack([*map(np.asarray, pictures[:: max(len(pictures) // PALETTE_FRAMES, 1)])])
+    strip = Image.fromarray(sample)
     # The commonest colours keep the water smooth, and the most distinct keep small creatures true.
-    water = Image.fromarray(sample).quantize(160, Image.Quantize.MEDIANCUT)
-    creatures = Image.fromarray(sample).quantize(95, Image.Quantize.MAXCOVERAGE)
+    water = strip.quantize(160, Image.Quantize.MEDIANCUT)
+    creatures = strip.quantize(95, Image.Quantize.MAXCOVERAGE)
     palette = Image.new("P", (1, 1))
     palette.putpalette([value for part in (water, creatures) for value in part.getpalette() or ()])
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
