@@ -5,7 +5,7 @@ with the width last, along which XLA vectorises, and gate by gate, which XLA kee
 handing it to others costs more than the product does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import Field
 
 from animat.brains.mlp import Depth, Width
-from animat.brains.network import Brain, Dense, Network
+from animat.brains.network import Brain, Dense, Network, concatenated
 from animat.lazy import Array, jax, jnp
 from animat.pytrees import Module
 
@@ -50,8 +50,8 @@ class Tape(NamedTuple):
     alive: Array
 
 
-def _cell(cell: Array, gates: Array) -> Memory:
-    write, forget, reveal, candidate = jnp.unstack(gates)
+def _cell(cell: Array, gates: Iterable[Array]) -> Memory:
+    write, forget, reveal, candidate = gates
     cell = jax.nn.sigmoid(forget + 1) * cell + jax.nn.sigmoid(write) * jnp.tanh(candidate)
     return Memory(jax.nn.sigmoid(reveal) * jnp.tanh(cell), cell)
 
@@ -68,11 +68,11 @@ def _rows(values: Array) -> Array:
 
 def _forward(layer: Layer, first: Memory, inputs: Array, alive: Array) -> tuple[Memory, Tape]:
     recurrent, drives = _transposed(layer.by_gate), _rows(inputs) @ _transposed(layer.drive.weight)
-    drives = (drives + layer.drive.bias.T).reshape(*inputs.shape[:2], GATES, -1)
+    drives, bias = drives.reshape(*inputs.shape[:2], GATES, -1), layer.drive.bias.reshape(GATES, -1)
 
     def one_step(earlier: Memory, now: tuple[Array, Array]) -> tuple[Memory, Any]:
         drive, alive = now
-        gates = drive.swapaxes(0, 1) + jnp.tile(earlier.output, (GATES, 1, 1)) @ recurrent
+        gates = (drive + bias).swapaxes(0, 1) + jnp.tile(earlier.output, (GATES, 1, 1)) @ recurrent
         later = _cell(earlier.cell, gates)
         return later.kept(alive), (later, gates)
 
@@ -90,7 +90,8 @@ def _backward(tape: Tape, of_memories: Memory) -> tuple[Layer, Memory, Array, No
     def one_step(of_next: Memory, now: Any) -> tuple[Memory, Array]:
         cell, gates, alive, of_memory = now
         of_later = jax.tree.map(jnp.add, of_memory, of_next.kept(alive))
-        of_cell, of_gates = jax.vjp(_cell, cell, gates)[1](of_later)
+        of_cell, of_each = jax.vjp(_cell, cell, [*gates])[1](of_later)
+        of_gates = concatenated([each[None] for each in of_each])
         of_output = reduce(jnp.add, of_gates @ layer.by_gate)
         return Memory(of_output, of_cell), of_gates.swapaxes(0, 1)
 

@@ -25,6 +25,15 @@ def product(weight: Array, inputs: Array) -> Array:
     return multiply(weight, inputs)
 
 
+def concatenated(arrays: list[Array]) -> Array:
+    """`jnp.concatenate`, as writes into one array. XLA vectorises those, and not its own."""
+    whole, start = jnp.zeros((sum(map(len, arrays)), *arrays[0].shape[1:])), 0
+    for each in arrays:
+        whole = jax.lax.dynamic_update_slice_in_dim(whole, each, start, axis=0)
+        start += len(each)
+    return whole
+
+
 class Dense(Module):
     """An affine map of `[inputs, batch]`. With the batch last, XLA vectorises along it."""
 

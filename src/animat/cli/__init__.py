@@ -3,6 +3,8 @@
 Subcommands import what they need when they run, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,7 @@ from animat.errors import AnimatError
 
 USER_ERROR = 2
 INTERRUPTED = 130
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     help="Artificial animals that learn from their own happiness. Try: animat run e4",
@@ -28,6 +31,10 @@ for group in (runs, hauls, scenarios, studies, viewing, populations):
 
 
 def main() -> None:
+    # Imports and tracing make a million objects that last. Searching them for garbage, again and
+    # again and once more on the way out, would take a second.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for a name like Δ
     try:

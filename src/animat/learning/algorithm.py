@@ -7,7 +7,7 @@ Rollouts, minibatches, checkpoints, studies and learning within a life are the s
 from abc import abstractmethod
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from animat.brains import Network
+from animat.brains.network import Network, concatenated
 from animat.lazy import Array, ArrayLike, jax, jnp, optax
 from animat.parts import AnyMember, Variant
 
@@ -112,8 +112,7 @@ class Algorithm(Variant, tag="kind", default="ppo"):
 
     def optimiser(self) -> Any:
         """The Optax transformation of a gradient into a direction."""
-        # On one flat vector, Adam is a few operations and not a few for each array.
-        return optax.flatten(optax.scale_by_adam(eps=1e-5))
+        return _flattened(optax.scale_by_adam(eps=1e-5))
 
     def init(self, network: Network) -> Optimised:
         return Optimised(network, self.optimiser().init(network))
@@ -152,6 +151,17 @@ class Algorithm(Variant, tag="kind", default="ppo"):
 
 
 AnyAlgorithm = Annotated[Algorithm, AnyMember()]
+
+
+def _flattened(inner: Any) -> Any:
+    """`optax.flatten` with a faster join. On one vector, Adam is a few operations in all."""
+
+    def update(gradient: Any, state: Any, _: Any = None) -> tuple[Any, Any]:
+        flat = concatenated([each.ravel() for each in jax.tree.leaves(gradient)])
+        direction, state = inner.update(flat, state)
+        return jax.flatten_util.ravel_pytree(gradient)[1](direction), state
+
+    return optax.GradientTransformation(optax.flatten(inner).init, update)
 
 
 def clipped(gradient: Any, norm: float) -> Any:
