@@ -48,6 +48,7 @@ def environment(checkout: Path | None = None, cache: str | None = None) -> dict[
     """For a process that uses the animat of `checkout`, and a `cache` of its own if given."""
     source = (checkout or HERE.parent) / "src"
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (source, HERE)))}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     return variables | ({"XDG_CACHE_HOME": cache, "HOME": cache} if cache else {})
 
 

@@ -47,16 +47,16 @@ def _ordered(span: list[float]) -> list[float]:
     return span
 
 
-def listed(value: Any) -> Any:
-    """A lone text as a list of one."""
-    return [value] if isinstance(value, str) else value
+def as_list(value: Any) -> Any:
+    """A lone text or number as a list of one."""
+    return [value] if isinstance(value, str | int | float) else value
 
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=80, pattern=r"^[^.\x00-\x1f]+$")]
 Names = Annotated[
     list[Name],
     Field(min_length=1),
-    BeforeValidator(listed, json_schema_input_type=str | list[str]),
+    BeforeValidator(as_list, json_schema_input_type=str | list[str]),
 ]
 Count = Annotated[int, Field(ge=0, le=MOST_COUNTED), BeforeValidator(_whole)]
 PositiveCount = Annotated[int, Field(ge=1, le=MOST_COUNTED), BeforeValidator(_whole)]

@@ -8,7 +8,7 @@ import pytest
 
 import animat
 from animat.learning.agent import merge_animats
-from animat.learning.doubt import NAIVE
+from animat.learning.doubt import Expectation
 from animat.learning.lifelong import inborn, learn_alone
 from animat.simulation import begin, pack, rollout
 
@@ -42,8 +42,9 @@ def learn(e1_run):
         lambda each: np.array(merge_animats(each)[..., :1]), lived[1].tracks["copepod"]
     )
     newborn = inborn(scenario.layout(), scenario.learner, e1_run.weights["copepod"])
+    naive = Expectation.naive(scenario.layout())
     update = jax.jit(
-        partial(learn_alone, scenario.layout(), scenario.learner, 0.99, NAIVE, newborn)
+        partial(learn_alone, scenario.layout(), scenario.learner, 0.99, naive, newborn)
     )
     reward = np.random.default_rng(0).standard_normal((1, STEPS, 1), np.float32)
 

@@ -46,5 +46,9 @@ def test_a_table_has_an_entry_for_each_combination_of_bins():
     table = type(table)(np.arange(8.0)[None], table.bins)
     inputs = np.array([[-2, -2, 2, 0], [5, -5, 0, 0], [-2, -1, 2, 0.5]], np.float32)
     assert table.step(np.zeros((0, 4)), inputs)[1].tolist() == [[0, 1, 7, 6]]
-    with pytest.raises(animat.AnimatError, match="a list of 2"):
-        Table(bins=[2, 1, 4]).build(2, 1, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(("bins", "mend"), [([2, 1], "a list of 8"), (10, "fewer bins")])
+def test_check_refuses_a_table_that_does_not_fit_what_is_observed(bins, mend):
+    with pytest.raises(animat.AnimatError, match=rf"learner\.brain\.bins: .*{mend}"):
+        animat.check("e4", {"learner.brain": {"kind": "table", "bins": bins}})

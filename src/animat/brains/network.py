@@ -93,6 +93,9 @@ class Brain(Variant, tag="kind", default="mlp"):
     curiosity: Annotated[Number, STRUCTURAL] = 0
     """How hard an untrained brain steers towards all that it senses."""
 
+    def check(self, inputs: int) -> None:
+        """Raise a `FieldError` if it cannot be built for so many inputs."""
+
     @abstractmethod
     def build(self, inputs: int, outputs: int, rng: np.random.Generator) -> Network:
         """An untrained network, whose outputs should be near 0."""

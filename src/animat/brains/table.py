@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from animat.brains.network import Brain, Network
-from animat.errors import AnimatError
+from animat.errors import FieldError
 from animat.lazy import Array, jax, jnp
 from animat.parts import PositiveCount
 from animat.pytrees import static
@@ -32,13 +32,17 @@ class Table(Brain, name="table"):
     bins: PositiveCount | Annotated[list[PositiveCount], Field(min_length=1)] = 2
     """Equal parts of each observation's range, in the order that `check` lists. 1 ignores it."""
 
-    def build(self, inputs: int, outputs: int, rng: np.random.Generator) -> Network:
-        bins = self.bins if isinstance(self.bins, list) else [self.bins] * inputs
+    def check(self, inputs: int) -> None:
+        bins = self._bins(inputs)
         if len(bins) != inputs:
-            raise AnimatError(f"learner.brain.bins: give one number, or a list of {inputs}.")
+            raise FieldError("bins", f"give one number, or a list of {inputs}.")
         if (states := math.prod(bins)) > MOST_STATES:
-            raise AnimatError(
-                f"learner.brain.bins: {states:,} states is over the limit of {MOST_STATES:,}. "
-                "Use fewer bins."
-            )
-        return LookUp(jax.device_put(np.zeros((outputs, states), np.float32)), tuple(bins))
+            problem = f"{states:,} states is over the limit of {MOST_STATES:,}."
+            raise FieldError("bins", f"{problem} Use fewer bins.")
+
+    def build(self, inputs: int, outputs: int, rng: np.random.Generator) -> Network:
+        bins = self._bins(inputs)
+        return LookUp(jax.device_put(np.zeros((outputs, math.prod(bins)), np.float32)), bins)
+
+    def _bins(self, inputs: int) -> tuple[int, ...]:
+        return tuple(self.bins) if isinstance(self.bins, list) else (self.bins,) * inputs

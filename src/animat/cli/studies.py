@@ -184,7 +184,8 @@ def _print_study(finished: "Study", as_json: bool) -> None:
         print_json(finished.to_json())
     else:
         for section in sections_of(finished):
-            found = f"{section.title}: {' '.join(section.sentences())}"
+            gap = "\n  " if finished.record["by_variant"] else " "
+            found = gap.join([f"{section.title}:", *section.sentences()])
             print(found, *section.cautions(), sep="\n")
             print(_lined_up([*section.rows(brief=True)]), end="\n\n")
         if finished.verdicts:

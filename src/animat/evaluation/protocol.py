@@ -11,7 +11,7 @@ import numpy as np
 from animat.brains import Policy
 from animat.errors import AnimatError, require_known
 from animat.lazy import jax
-from animat.learning.doubt import NAIVE, Expectation
+from animat.learning.doubt import Expectation
 from animat.learning.lifelong import lifelong_rollouts
 from animat.measures import Trial
 from animat.measures.quantities import is_mortal
@@ -96,11 +96,10 @@ class Evaluation:
         """What a lifelong learner was born to expect."""
         home, focal = self.home, self.scenario.focal
         if not (home and home.weights and home.scenario.steps != 0):
-            return NAIVE
+            return Expectation.naive(self.scenario.layout())
         scenario = home.scenario.replace(focal=focal)
         tracks = (each.tracks[focal] for each in home.rollouts(ORDINARY, 0))
-        brain = scenario.learner, scenario.objectives()[focal], home.weights[focal]
-        return Expectation.of(scenario.ecosystem(), *brain, tracks)
+        return Expectation.of(scenario.layout(), scenario.objectives()[focal], tracks)
 
     def seeds(self, first: int) -> Any:
         """Those of a batch of worlds, which are numbered as in `lives.csv`."""

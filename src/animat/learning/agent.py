@@ -74,7 +74,7 @@ class Agent(NamedTuple):
         return [each.network for each in self.optimised]
 
 
-class Lesson(NamedTuple):
+class Prepared(NamedTuple):
     """A rollout, ready for each network's epochs."""
 
     experience: Experience
@@ -116,7 +116,7 @@ def prepare(
     track: Track,
     reward: Array,
     settings: Hyperparameters,
-) -> tuple[Agent, Lesson]:
+) -> tuple[Agent, Prepared]:
     """Work out the targets of a track whose arrays end in `[steps, batch]`."""
     moments = track.moments
     memories, trace = jax.tree.map((moments.age[0] > 0).__mul__, (agent.memories, agent.trace))
@@ -131,12 +131,12 @@ def prepare(
     targets = learner.algorithm.targets(steps, estimates, settings)
     length = sequence_length(learner, agent.networks[0])
     experience = Experience(features[:, :-1], alive, targets)
-    lesson = Lesson(
+    prepared = Prepared(
         jax.tree.map(lambda array: _as_sequences(array, length), experience),
         [_as_sequences(memory[:, :-1], length)[:, 0] for memory in memories],
         _explained_variance(targets, estimates.values[:, :-1], alive),
     )
-    return agent._replace(memories=[memory[:, -1] for memory in memories], trace=trace), lesson
+    return agent._replace(memories=[memory[:, -1] for memory in memories], trace=trace), prepared
 
 
 def run_epochs(

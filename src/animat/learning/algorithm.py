@@ -5,6 +5,7 @@ Rollouts, minibatches, checkpoints, studies and learning within a life are the s
 """
 
 from abc import abstractmethod
+from itertools import accumulate
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from animat.brains.network import Network, concatenated
@@ -157,9 +158,11 @@ def _flattened(inner: Any) -> Any:
     """`optax.flatten` with a faster join. On one vector, Adam is a few operations in all."""
 
     def update(gradient: Any, state: Any, _: Any = None) -> tuple[Any, Any]:
-        flat = concatenated([each.ravel() for each in jax.tree.leaves(gradient)])
-        direction, state = inner.update(flat, state)
-        return jax.flatten_util.ravel_pytree(gradient)[1](direction), state
+        leaves, structure = jax.tree.flatten(gradient)
+        direction, state = inner.update(concatenated([each.ravel() for each in leaves]), state)
+        pieces = jnp.split(direction, [*accumulate(each.size for each in leaves[:-1])])
+        shapes = (each.shape for each in leaves)
+        return jax.tree.unflatten(structure, map(jnp.reshape, pieces, shapes)), state
 
     return optax.GradientTransformation(optax.flatten(inner).init, update)
 

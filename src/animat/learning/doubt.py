@@ -1,93 +1,90 @@
 """When an animat stops trusting the brain that it inherited.
 
 A reward is a change in happiness, so a trained critic takes a missed meal lightly: it expects the
-next one to make up for it. The actor, sure of its habit, tries nothing else. So the errors of the
-inherited critic are added up, and once the sum is worse than its ancestors knew, the inherited
-outputs are turned down. That frees the actor to explore, and the critic to feel each meal.
+next one to make up for it. The actor, sure of its habit, tries nothing else. So what each step
+yields is held against what it did for the ancestors, and once it falls shorter than any of them
+knew, the inherited outputs are turned down. That frees the actor to explore, and the critic to feel
+each meal.
 """
 
 import math
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from animat.brains import Dense, Network
 from animat.lazy import Array, jax, jnp, optax
-from animat.learning.agent import Agent, estimate, merge_animats
+from animat.learning.agent import merge_animats
+from animat.learning.curve import longest_life
 from animat.learning.objective import Objective
 from animat.learning.plasticity import Lifelong
-from animat.learning.settings import Learner
 from animat.simulation import Track, compiled, pack
 from animat.world import Ecosystem, Layout
 
-ANCESTRAL_STEPS = 2048  # for which the inherited brain is watched in its own world
-ORDINARY = 0.99  # the share of those steps at which disappointment is tolerated
-LEAST_TOLERANCE = 0.1  # in scaled reward
-RESTING_PLASTICITY = 0.1
+MOST_ANCESTRAL_STEPS = 10_000  # the inherited brain is watched for a life, or else for these
+LEAST_TOLERANCE = 0.1  # in scaled reward, or as a share of a need's domain
+RESTING_PLASTICITY = 0.05
 RECOVERY = 150  # the time constant with which trust returns, in steps
 
 
 class Expectation(NamedTuple):
-    """How the inherited critic errs in the world that it was trained in."""
+    """What steps yielded in the world that a brain was trained in: reward, then each need's gain.
 
-    bias: float = 0.0  # the mean error of a step
-    tolerance: float = np.inf  # of disappointment
+    Reward is held against that of any step, which shows a slow decline through the noise of luck.
+    A gain is held against that of the same act, which shows at once a food that has lost its worth.
+    """
+
+    usual: Any  # [yields, acts]
+    tolerance: Any  # the greatest disappointment of any ancestor, [yields]
 
     @classmethod
-    def of(
-        cls,
-        ecosystem: Ecosystem,
-        learner: Learner,
-        objective: Objective,
-        networks: list[Network],
-        tracks: Iterable[Track],
-    ) -> "Expectation":
+    def naive(cls, layout: Layout) -> "Expectation":
+        """That of a blank brain, which nothing disappoints."""
+        yields, acts = 1 + len(layout.body.needs), len(layout.choices) + len(layout.ecosystem.food)
+        return cls(np.zeros((yields, acts)), np.full(yields, np.inf))
+
+    @classmethod
+    def of(cls, layout: Layout, objective: Objective, tracks: Iterable[Track]) -> "Expectation":
         """From the tracks of the frozen brain, which are read until there are enough."""
-        packed, agent, pieces = pack((ecosystem, learner, objective)), None, []
+        (ecosystem, packed), pieces = pack((layout.ecosystem, objective)), []
+        steps = min(longest_life(layout), MOST_ANCESTRAL_STEPS)
         for track in tracks:
-            lived = jax.tree.map(np.asarray, Track(track.moments, track.action, None))
-            agent = agent or Agent.fresh(
-                Layout(ecosystem, ecosystem.focal), learner, networks, lived.action[0].size
-            )
-            agent, piece = _watch(packed, agent, lived)
-            pieces.append(np.asarray(piece))
-            if sum(map(len, pieces)) >= ANCESTRAL_STEPS:
+            pieces.append(_ancestral_outcomes(ecosystem, packed, track))
+            if sum(len(act) for act, _ in pieces) >= steps:
                 break
-        errors = np.concatenate(pieces)
-        bias, disappointment = np.nanmean(errors), [np.zeros(errors.shape[1])]
-        for error in errors:
-            earlier = np.nan_to_num(disappointment[-1])
-            disappointment.append(objective.discount * earlier + bias - error)
-        tolerance = np.fmax(np.nanquantile(disappointment[1:], ORDINARY), LEAST_TOLERANCE)
-        return cls(float(bias), float(tolerance))
+        act, yields = (np.concatenate(each, axis=-2) for each in zip(*pieces, strict=True))
+        usual, lived = cls.naive(layout).usual, np.isfinite(yields[0])
+        for each in np.unique(act[lived]):
+            usual[:, each] = yields[:, lived & (act == each)].mean(axis=1, dtype=float)
+        usual[0] = yields[0, lived].mean(dtype=float)
+
+        disappointment = usual[:, act] - yields
+        for earlier, later in pairwise(disappointment.swapaxes(0, 1)):
+            later += objective.discount * np.nan_to_num(earlier)
+        return cls(usual, np.fmax(np.nanmax(disappointment, axis=(1, 2)), LEAST_TOLERANCE))
+
+    def shortfall(self, layout: Layout, track: Track, reward: Array) -> Array:
+        """By how much each yield of a track fell short."""
+        act, yields = _outcomes(layout, track, reward)
+        return jnp.nansum(jnp.asarray(self.usual)[:, act] - yields, axis=(1, 2))
 
     def trust(self, earlier: Array, disappointment: Array, lifelong: Lifelong) -> Array:
         """1 while disappointment is tolerated. Beyond that it falls at once, and returns slowly."""
-        excess = jnp.maximum(disappointment / self.tolerance - 1, 0)
+        excess = jnp.maximum((disappointment / self.tolerance).max(axis=-1) - 1, 0)
         earned = jnp.exp(-((lifelong.doubt * excess) ** 2))
         return earned - jnp.maximum(earned - earlier, 0) * math.exp(-lifelong.every / RECOVERY)
 
     def plasticity(self, trust: Array, lifelong: Lifelong) -> Array:
         """The share of the learning rate that applies. A brain that serves is mostly left alone."""
-        can_doubt = jnp.isfinite(self.tolerance) & (lifelong.doubt > 0)
+        can_doubt = jnp.isfinite(self.tolerance).all() & (lifelong.doubt > 0)
         return 1 - (1 - RESTING_PLASTICITY) * trust * can_doubt
 
 
-NAIVE = Expectation()  # that of a blank brain, which nothing disappoints
-
-
-def errors_of(
-    layout: Layout, learner: Learner, discount: float, agent: Agent, track: Track, reward: Array
-) -> tuple[Agent, Array]:
-    """The agent after a track, and by how much each step that it survived beat its forecast."""
-    moments = track.moments
-    estimates, _, memories, trace = estimate(
-        layout, learner, agent, moments.observation, moments.last_action, moments.alive
-    )
-    errors = reward + discount * estimates.values[:, 1:] - estimates.values[:, :-1]
-    agent = agent._replace(memories=[memory[:, -1] for memory in memories], trace=trace)
-    return agent, jnp.where(moments.alive[:-1] & ~moments.died[1:], errors.sum(axis=0), jnp.nan)
+def progress_at(trust: Array) -> Array:
+    """The point of training as at which an animat explores: the end, or in full doubt, halfway."""
+    return (1 + trust) / 2
 
 
 def with_outputs_of(inherited: Network, share: Array, network: Network) -> Network:
@@ -102,11 +99,20 @@ def with_outputs_of(inherited: Network, share: Array, network: Network) -> Netwo
     return jax.tree.unflatten(structure, [*layers[:-1], changed])
 
 
+def _outcomes(layout: Layout, track: Track, reward: Array) -> tuple[Array, Array]:
+    """Each step's act, which is the food it ate or else its choice, and its yields if it lived."""
+    moments, yields = track.moments, [reward.sum(axis=0)]
+    for name, need in layout.body.needs.items():
+        change = jnp.diff(moments.observation[layout.rows(name).start], axis=0)
+        yields.append(jnp.sign(need.decay) * change / (need.domain[1] - need.domain[0]))
+    act = jnp.where(moments.meal[1:] >= 0, len(layout.choices) + moments.meal[1:], track.action)
+    return act, jnp.where(moments.alive[:-1] & ~moments.died[1:], jnp.stack(yields), jnp.nan)
+
+
 @compiled()
-def _watch(
-    parts: tuple[Ecosystem, Learner, Objective], agent: Agent, track: Track
-) -> tuple[Agent, Array]:
-    ecosystem, learner, objective = parts
+def _ancestral_outcomes(
+    ecosystem: Ecosystem, objective: Objective, track: Track
+) -> tuple[Array, Array]:
     layout = Layout(ecosystem, ecosystem.focal)
     lived = jax.tree.map(merge_animats, (track, objective.rewards(layout, track)[1]))
-    return errors_of(layout, learner, objective.discount, agent, *lived)
+    return _outcomes(layout, *lived)

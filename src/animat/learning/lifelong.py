@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from animat.brains import Network, Percepts
 from animat.lazy import Array, ArrayLike, jax, jnp
 from animat.learning.agent import Agent, Learned, merge_animats, prepare, roles, run_epochs
-from animat.learning.algorithm import Optimised
-from animat.learning.doubt import NAIVE, Expectation, errors_of, with_outputs_of
+from animat.learning.algorithm import Hyperparameters, Optimised
+from animat.learning.doubt import Expectation, progress_at, with_outputs_of
 from animat.learning.objective import Objective
 from animat.learning.settings import Learner
 from animat.pytrees import Module
@@ -19,7 +19,7 @@ from animat.simulation.room import make_room
 from animat.world import Ecosystem, Layout
 
 
-class Recollection(NamedTuple):
+class OwnMemory(NamedTuple):
     """An individual's memory. It is blank at birth, so a newborn has learned nothing."""
 
     memory: Array
@@ -31,20 +31,22 @@ class Individuals(Module):
 
     inherited: Learned
     own: Network  # with an axis of animats first
+    progress: Any = None  # of training, as at which each explores
 
-    def blank_memory(self, animats: int, worlds: int) -> Recollection:
+    def blank_memory(self, animats: int, worlds: int) -> OwnMemory:
         blank = self.inherited.blank_memory(animats, worlds)
-        return Recollection(blank, jnp.zeros((animats, worlds), bool))
+        return OwnMemory(blank, jnp.zeros((animats, worlds), bool))
 
-    def decide(self, percepts: Percepts, memory: Recollection) -> tuple[Array, Recollection]:
-        def one_animat(actor: Network, *own: Array) -> tuple[Array, Array]:
+    def decide(self, percepts: Percepts, memory: OwnMemory) -> tuple[Array, OwnMemory]:
+        def one_animat(actor: Network, progress: Array, *own: Array) -> tuple[Array, Array]:
             observation, last_action, memory = (each[..., None, None] for each in own)
-            alone = percepts._replace(observation=observation, last_action=last_action)
+            conditions = percepts.conditions._replace(progress=progress)
+            alone = Percepts(percepts.layout, observation, conditions, last_action=last_action)
             return replace(self.inherited, actor=actor).decide(alone, memory)
 
         batch: Any = percepts.observation, percepts.last_action, memory.memory
-        own = jax.vmap(one_animat, in_axes=(0, -1, -1, -1), out_axes=1)(
-            self.own, *map(merge_animats, batch)
+        own = jax.vmap(one_animat, in_axes=(0, 0, -1, -1, -1), out_axes=1)(
+            self.own, self.progress, *map(merge_animats, batch)
         )
         logits, remembered = (
             jnp.where(memory.has_learned, learned.reshape(inborn.shape), inborn)
@@ -52,7 +54,7 @@ class Individuals(Module):
                 own, self.inherited.decide(percepts, memory.memory), strict=True
             )
         )
-        return logits, Recollection(remembered, memory.has_learned)
+        return logits, OwnMemory(remembered, memory.has_learned)
 
 
 def lifelong_rollouts(
@@ -62,7 +64,7 @@ def lifelong_rollouts(
     networks: list[Network],
     seeds: ArrayLike,
     steps: int,
-    expectation: Expectation = NAIVE,
+    expectation: Expectation,
 ) -> Iterator[Trajectory]:
     """Rollouts of about so many steps, without end, in which the focal species goes on learning."""
     focal = simulation.ecosystem.focal
@@ -95,8 +97,7 @@ class Individual(NamedTuple):
     """One animat's brain, and how its life compares with what the inherited brain expects."""
 
     agent: Agent
-    inherited_memories: list[Array]  # what the inherited networks would remember of this life
-    disappointment: Array  # in scaled reward, fading as the discount does
+    disappointment: Array  # in each yield, fading as the discount does
     trust: Array  # the share of the inherited output layers that is in its own
 
 
@@ -105,7 +106,7 @@ def inborn(layout: Layout, learner: Learner, networks: list[Network]) -> Individ
     agent = Agent.fresh(layout, learner, networks, 1)
     if learner.lifelong.optimiser == "sgd":
         agent = agent._replace(optimised=[Optimised(network, None) for network in networks])
-    return Individual(agent, agent.memories, jnp.zeros(()), jnp.ones(()))
+    return Individual(agent, jnp.zeros(1 + len(layout.body.needs)), jnp.ones(()))
 
 
 @compiled("animats")
@@ -132,27 +133,29 @@ def learn_alone(
     after_last_end = jnp.cumsum(~alive, axis=0) == (~alive).sum()
     track = track._replace(moments=track.moments._replace(alive=alive & after_last_end))
 
-    inherited = inborn.agent._replace(memories=before.inherited_memories, trace=before.agent.trace)
-    inherited, errors = errors_of(layout, learner, discount, inherited, track, reward)
     disappointment = discount**lifelong.every * before.disappointment
-    disappointment += jnp.nansum(expectation.bias - errors)
+    disappointment += expectation.shortfall(layout, track, reward)
     trust = expectation.trust(before.trust, disappointment, lifelong)
 
-    rate = lifelong.learning_rate * expectation.plasticity(trust, lifelong)
-    agent = _descend(layout, learner, discount, rate, before.agent, track, reward)
+    changes: dict[str, Any] = {
+        "learning_rate": lifelong.learning_rate * expectation.plasticity(trust, lifelong),
+        "gae_lambda": learner.gae_lambda if lifelong.gae_lambda is None else lifelong.gae_lambda,
+        "progress": progress_at(before.trust),
+        "standardise": lifelong.optimiser == "adam",
+    }
+    settings = learner.hyperparameters(1, discount)._replace(**changes)
+    agent = _descend(layout, learner, settings, before.agent, track, reward)
     optimised = [
         own._replace(network=with_outputs_of(network, trust - before.trust, own.network))
-        for own, network in zip(agent.optimised, inherited.networks, strict=True)
+        for own, network in zip(agent.optimised, inborn.agent.networks, strict=True)
     ]
-    agent = agent._replace(optimised=optimised)
-    return Individual(agent, inherited.memories, disappointment, trust)
+    return Individual(agent._replace(optimised=optimised), disappointment, trust)
 
 
 def _descend(
     layout: Layout,
     learner: Learner,
-    discount: float,
-    rate: Any,
+    settings: Hyperparameters,
     agent: Agent,
     track: Track,
     reward: Array,
@@ -161,16 +164,13 @@ def _descend(
     lifelong = learner.lifelong
     # The whole stretch is one sequence, so it need not divide into the learner's.
     learner = learner.replace(sequence=lifelong.every, horizon=lifelong.every)
-    settings = learner.hyperparameters(1, discount)._replace(
-        learning_rate=rate, standardise=lifelong.optimiser == "adam"
-    )
-    agent, lesson = prepare(layout, learner, agent, track, reward, settings)
-    epochs = jnp.tile(jnp.arange(lesson.experience.alive.shape[1]), (lifelong.epochs, 1))
+    agent, prepared = prepare(layout, learner, agent, track, reward, settings)
+    epochs = jnp.tile(jnp.arange(prepared.experience.alive.shape[1]), (lifelong.epochs, 1))
     own_roles = roles(layout, learner.algorithm, len(agent.optimised))
     descend = partial(run_epochs, learner.algorithm)
     optimised = [
-        descend(each, memory, lesson.experience, epochs, settings, role=role)[0]
-        for each, memory, role in zip(agent.optimised, lesson.memories, own_roles, strict=True)
+        descend(each, memory, prepared.experience, epochs, settings, role=role)[0]
+        for each, memory, role in zip(agent.optimised, prepared.memories, own_roles, strict=True)
     ]
     return agent._replace(optimised=optimised)
 
@@ -199,9 +199,8 @@ def _live(
         now: tuple[Carry, Individual], _: None
     ) -> tuple[tuple[Carry, Individual], Trajectory]:
         carry, individuals = now
-        steered = simulation.with_policies(
-            {focal: replace(policy, own=individuals.agent.networks[0])}
-        )
+        own, progress = individuals.agent.networks[0], progress_at(individuals.trust)
+        steered = simulation.with_policies({focal: replace(policy, own=own, progress=progress)})
         carry, trajectory = rollout.function(steered, carry, steps=learner.lifelong.every)
         track = trajectory.tracks[focal]
         lived = track.masked(simulation.masks[focal]), objective.rewards(layout, track)[1]

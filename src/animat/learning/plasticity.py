@@ -4,9 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from animat.parts import Amount, Part, PositiveCount
+from animat.parts import Amount, Part, PositiveCount, Share
 
-PLAIN_LIFELONG = {"every": 128, "epochs": 3, "optimiser": "adam", "learning_rate": 3e-4, "doubt": 0}
+PLAIN_LIFELONG = {
+    "every": 128,
+    "epochs": 3,
+    "optimiser": "adam",
+    "learning_rate": 3e-4,
+    "gae_lambda": None,
+    "doubt": 0,
+}
 
 
 class Lifelong(Part):
@@ -18,7 +25,9 @@ class Lifelong(Part):
     """Gradient steps in each update."""
     optimiser: Literal["sgd", "adam"] = "sgd"
     """With `sgd` it changes only as much as it is surprised. Adam's state is fresh at birth."""
-    learning_rate: Amount = 0.15
-    """Constant. Q-learning's default is 0.02."""
-    doubt: Amount = 1.5
+    learning_rate: Amount = 0.25
+    """Constant. Q-learning's default is 0.08."""
+    gae_lambda: Share | None = 0.95
+    """λ. The presets `fast` and `thesis` keep that of training."""
+    doubt: Amount = 4
     """How sharply unusual disappointment turns down a trained brain. With 0 it never does."""

@@ -19,7 +19,7 @@ class Q(Algorithm, name="q"):
     defaults: ClassVar[dict[str, Any]] = {
         "learning_rate": [2e-3, 0],
         "gae_lambda": 0.8,
-        "lifelong": {"learning_rate": 0.02},
+        "lifelong": {"learning_rate": 0.08},
     }
 
     per_need: bool = False

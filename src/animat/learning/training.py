@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from animat.brains import Network
 from animat.learning import curve
-from animat.learning.agent import Agent, Lesson, prepare, roles, run_epochs, sequence_length
+from animat.learning.agent import Agent, Prepared, prepare, roles, run_epochs, sequence_length
 from animat.learning.algorithm import Batch, Hyperparameters, Optimised
 from animat.learning.collection import Buffer, Changes, Collector
 from animat.learning.objective import Objective
@@ -116,20 +116,20 @@ class Trainer:
         learned, logs = {}, {}
         for species, (track, reward, logged) in buffers.items():
             settings, minibatches = plans[species]
-            agent, lesson = _prepare(
+            agent, prepared = _prepare(
                 *self._parts, agents[species], track, reward, settings, species=species
             )
             own_roles = roles(self.layouts[species], self.learner.algorithm, len(agent.optimised))
-            shared = lesson.experience, minibatches, settings
+            shared = prepared.experience, minibatches, settings
             epochs = (
                 partial(_run_epochs, self._algorithm, each, memory, *shared, role=role)
                 for each, memory, role in zip(
-                    agent.optimised, lesson.memories, own_roles, strict=True
+                    agent.optimised, prepared.memories, own_roles, strict=True
                 )
             )
             optimised, diagnostics = zip(*perform(epochs), strict=True)
             learned[species] = agent._replace(optimised=[*optimised])
-            logs[species] = logged | {"explained_variance": lesson.explained_variance}
+            logs[species] = logged | {"explained_variance": prepared.explained_variance}
             for each in diagnostics:
                 logs[species] |= each
         return learned, logs
@@ -150,7 +150,7 @@ def _fresh(
 
 
 @compiled("species")
-def _prepare(ecosystem: Ecosystem, *arguments: Any, species: str) -> tuple[Agent, Lesson]:
+def _prepare(ecosystem: Ecosystem, *arguments: Any, species: str) -> tuple[Agent, Prepared]:
     return prepare(Layout(ecosystem, species), *arguments)
 
 

@@ -9,14 +9,14 @@ from pydantic import BeforeValidator, Field, model_validator
 from animat.errors import FieldError, require_known
 from animat.measures.quantities import YES_OR_NO, Quantity, quantities
 from animat.measures.tally import Bins, Categories, Grouping, Tally
-from animat.parts import Name, Number, Part, Positive, Span, inside, listed
+from animat.parts import Name, Number, Part, Positive, Span, as_list, inside
 from animat.world import Layout
 
 USUAL_BINS = 20
 MOST_GROUPINGS = 3
 MOST_GROUPS = 20_000
 
-Quantities = Annotated[list[str], BeforeValidator(listed, json_schema_input_type=str | list[str])]
+Quantities = Annotated[list[str], BeforeValidator(as_list, json_schema_input_type=str | list[str])]
 Edges = Annotated[list[Number], Field(min_length=2)]
 
 

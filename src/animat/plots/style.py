@@ -124,7 +124,8 @@ def legend(axes: Axes, columns: int | None = None) -> None:
     handles, labels = axes.get_legend_handles_labels()
     if not labels:
         return
-    labels = [label if len(label) <= 40 else f"{label[:39]}…" for label in labels]
+    # Long names mostly differ at one of their ends.
+    labels = [label if len(label) <= 40 else f"{label[:23]}…{label[-16:]}" for label in labels]
     room = LETTERS_PER_INCH * axes.bbox.width / axes.figure.dpi
     fitting = next((n for n in range(len(labels), 1, -1) if _letters(labels, n) <= room), 1)
     axes.legend(

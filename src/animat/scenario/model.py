@@ -6,6 +6,7 @@ import tomli_w
 from pydantic import Field, model_validator
 
 from animat.brains import Network, Policy, PolicySwitch, Random, Still
+from animat.brains.features import Features
 from animat.brains.steering import networks_for
 from animat.errors import FieldError, require_known
 from animat.learning import Learner
@@ -105,6 +106,10 @@ class Scenario(Part):
         for name, species in self.species.items():
             with inside("species", name):
                 species.check(Layout(ecosystem, name))
+        for name in self.learners:
+            with inside("learner", "brain"):
+                brain = self.learner.brain
+                brain.check(Features.of(Layout(ecosystem, name), brain).inputs)
         for name, behaviour in self.behaviours.items():
             with inside("behaviours", name):
                 behaviour.check(self.layout())

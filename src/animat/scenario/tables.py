@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from animat.errors import AnimatError, FieldError, unknown
 from animat.learning import Learner
-from animat.parts import INHERITED, listed
+from animat.parts import INHERITED, as_list
 from animat.scenario.limits import MOST_FILE_BYTES
 from animat.scenario.mistakes import explain
 
@@ -65,7 +65,7 @@ def assignments(overrides: Mapping[str, Any] | Sequence[str]) -> list[tuple[str,
     """The dotted keys and the values of overrides, however they are written."""
     if isinstance(overrides, Mapping):
         return list(overrides.items())
-    return [parse_assignment(text) for text in listed(overrides)]
+    return [parse_assignment(text) for text in as_list(overrides)]
 
 
 def nested(key: str, value: Any) -> Table:

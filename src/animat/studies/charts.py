@@ -7,8 +7,8 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from animat.errors import FieldError
-from animat.parts import Number, Part
-from animat.studies.claims import Labels, as_list
+from animat.parts import Number, Part, as_list
+from animat.studies.claims import Labels
 from animat.studies.factors import Factors, cells_called
 
 

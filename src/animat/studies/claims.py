@@ -7,23 +7,19 @@ if any goes against it, holds if all go for it, and is otherwise undecided.
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from animat.analysis.intervals import Estimate, Floats
 from animat.analysis.seeds import exceeds
 from animat.errors import FieldError
-from animat.parts import Number, Part
+from animat.parts import Number, Part, as_list
 from animat.studies.factors import Factors, cell_called, cells_called, label
 from animat.studies.samples import Samples
 
 Decision = Literal["holds", "fails", "undecided"]
 Direction = Literal["above", "below"]
-
-
-def as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
 
 
 Labels = Annotated[list[str], Field(min_length=1), BeforeValidator(as_list)]

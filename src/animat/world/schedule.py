@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from animat.errors import FieldError
 from animat.motivation.utilities import Value, namespace
-from animat.parts import Pair, Part, Positive, listed
+from animat.parts import Pair, Part, Positive, as_list
 from animat.world.habitat import Habitat
 from animat.world.state import State
 
@@ -20,7 +20,7 @@ class Schedule(Part):
     field: Annotated[
         list[str],
         Field(min_length=1),
-        BeforeValidator(listed, json_schema_input_type=str | list[str]),
+        BeforeValidator(as_list, json_schema_input_type=str | list[str]),
     ]
     """The dotted keys of the numbers, such as `"food.grass.per_step"`."""
     clock: Literal["training", "time", "age", "hour", "day"]

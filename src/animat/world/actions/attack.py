@@ -7,7 +7,6 @@ from animat.lazy import Array, jnp
 from animat.parts import Amount, Name, Names, Share
 from animat.world.actions.base import Action
 from animat.world.neighbours import within_reach
-from animat.world.senses import Vision
 from animat.world.state import PREDATION, Animats, State
 from animat.world.subject import Subject
 
@@ -73,18 +72,16 @@ class Attack(Action, name="attack"):
 
     def _share_seen(self, me: Subject, species: str) -> Array | float:
         """Below a cell, sight still sets the area that a hunter searches, and so its catch."""
-        if (sight := self._sight(me.body)) is None:
+        if not self.by:
             return 1.0
-        return jnp.minimum(sight.squared_range(me, species) / (me.body.reach + 0.5) ** 2, 1)
-
-    def _sight(self, body: "Body") -> Vision | None:
-        sense = body.senses.get(self.by or "")
-        return sense if isinstance(sense, Vision) else None
+        squared_range = me.body.senses[self.by].squared_range(me, species)
+        return jnp.minimum(squared_range / (me.body.reach + 0.5) ** 2, 1)
 
     def check(self, ecosystem: "Ecosystem", body: "Body") -> None:
         if self.by:
             require_known("by", "sense", self.by, body.senses)
-            if not (sight := self._sight(body)) or set(self.of) - set(sight.of):
+            detections = body.senses[self.by].detects(ecosystem.habitat)
+            if {*self.of} - {each.of for each in detections if each.signal == "attraction"}:
                 raise FieldError("by", f"{self.by!r} must be a vision sense of all its prey.")
         for species in self.of:
             require_known("of", "species", species, ecosystem.species)

@@ -56,6 +56,10 @@ class Sense(Variant, tag="kind"):
         """What the reading tells, so that scripts can steer by it and `check` can count it."""
         return []
 
+    def squared_range(self, me: Subject, kind: str) -> Array:
+        """The square of the distance, in cells, at which it detects each member of a kind."""
+        return jnp.where(me.state.locate(kind)[1], jnp.inf, 0)
+
     def smells(self) -> list[str]:
         """The foods and species whose smell the world must spread, in `me.state.smells`."""
         return []

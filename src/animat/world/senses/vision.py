@@ -47,7 +47,6 @@ class Vision(Sense, name="vision"):
         return jnp.concatenate([self._see(me, kind) for kind in self.of])
 
     def squared_range(self, me: Subject, kind: str) -> Array:
-        """The square of the distance, in cells, at which each member of a kind is seen."""
         position, present = me.state.locate(kind)
         light = me.habitat.light_at(me.state.clock, position[-1])
         if self.min_light is not None:
