@@ -45,11 +45,12 @@ PRESETS: dict[str, dict[str, Any]] = {
     "fast": PLAIN
     | {"discount": 0.997, "gae_lambda": 0.8, "reward_scale": 20}
     | {"learning_rate": [3e-3, 0], "entropy": [0.03, 0.005], "clip": 0.2},
-    # The thesis's set-up, completed with the defaults of ML-Agents in 2021.
+    # The reading of the thesis's set-up that fits its results best, in the study `thesis-learner`.
     "thesis": PLAIN
-    | {"brain": {"kind": "lstm"}, "actors": 1, "buffer": 10_240, "minibatch": 1024}
+    | {"brain": {"kind": "lstm", "dense": [256, 256], "width": 64, "layers": 1, "shared": False}}
+    | {"actors": 1, "buffer": 10_240, "minibatch": 1024}
     | {"horizon": 64, "sequence": 64, "discount": 0.99, "gae_lambda": 0.95, "reward_scale": 1}
-    | {"learning_rate": [3e-4, 0], "entropy": [5e-3, 1e-5], "clip": [0.2, 0.1]}
+    | {"learning_rate": 1e-3, "entropy": 5e-3, "clip": 0.2}
     | {"exploring_starts": False, "curriculum": [0.006, 0.066]},
 }
 
@@ -124,15 +125,15 @@ class Learner(Part):
         with inside("algorithm"):
             algorithm: Any = Algorithm.from_table(data.get("algorithm", {}))
         base = PRESETS[preset] | algorithm.defaults
-        own, brain = data.get("brain", {}), base.get("brain", {"kind": "mlp"})
-        if isinstance(own, dict):
-            kind = own.get("kind", brain["kind"])
-            plain = PLAIN_BRAINS.get(str(kind), {}) if preset != "auto" else {}
-            own = plain | (brain if kind == brain["kind"] else {}) | own
+        brain = data.get("brain", {})
+        if isinstance(brain, dict):
+            # One that names its kind, as every stored one does, takes nothing of the preset's.
+            brain = brain if "kind" in brain else base.get("brain", {"kind": "mlp"}) | brain
+            brain = (PLAIN_BRAINS.get(str(brain["kind"]), {}) if preset != "auto" else {}) | brain
         lifelong = data.get("lifelong", {})
         if isinstance(lifelong, dict):
             lifelong = (base.get("lifelong", {}) if preset == "auto" else PLAIN_LIFELONG) | lifelong
-        return base | data | {"brain": own, "lifelong": lifelong}
+        return base | data | {"brain": brain, "lifelong": lifelong}
 
     @model_validator(mode="after")
     def _whole_sequences(self) -> Self:
