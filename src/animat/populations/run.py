@@ -22,6 +22,7 @@ from animat.scenario import Overrides, Scenario, Source, load
 from animat.scenario.tables import Layer, assignments, merge_layers, nested
 from animat.simulation import Simulation, begin, pack
 from animat.simulation.headcount import live
+from animat.simulation.packing import unload_if_many
 from animat.storage import folders, results
 from animat.storage.checkpoints import Checkpoint
 from animat.storage.identity import fingerprint, plugin_hashes
@@ -53,6 +54,7 @@ def simulate(
     `policy` puts a reference policy in place of the learned one, in every learning species or in
     those that it names. Counts are recorded `every` so many steps. Called again, it resumes.
     """
+    unload_if_many()
     steps = _whole("steps", steps, MOST_STEPS)
     if every is None:
         every = min(USUAL_INTERVAL, math.ceil(steps / LEAST_RECORDS))

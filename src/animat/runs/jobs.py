@@ -20,6 +20,7 @@ from animat.runs.outputs import Record, check_record, complete, write_evaluation
 from animat.runs.training import train
 from animat.scenario import Overrides, Scenario, Source, load
 from animat.scenario.model import POLICIES
+from animat.simulation.packing import unload_if_many
 from animat.storage import folders, results
 from animat.storage.checkpoints import Checkpoint
 from animat.storage.identity import fingerprint, plugin_hashes
@@ -49,6 +50,7 @@ def run(
     With `start_from`, training begins with the brains of that run.
     """
     check_record(record)
+    unload_if_many()
     given = _folder_of(scenario)
     source = given / results.SCENARIO if given else scenario
     parent = None if start_from is None else Run(start_from)
@@ -120,6 +122,7 @@ def evaluate(
 ) -> Run:
     """Test a trained run again, perhaps in a changed world, or test any policy in a scenario."""
     check_record(record)
+    unload_if_many()
     trained = trained_run(subject)
     source = trained.scenario if trained else subject
     if _names_run(policy):

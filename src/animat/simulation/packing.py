@@ -4,9 +4,12 @@ A part splits into its structure, which is hashable, and its decimal numbers, wh
 arguments. So a scenario with another rate reuses the program of the first.
 """
 
+import gc
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial, update_wrapper, wraps
+from threading import Lock
 from typing import Any, Generic, ParamSpec, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -19,6 +22,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 NARROWER = {"float64": "float32", "int64": "int32", "uint64": "uint32"}
+MOST_PROGRAMS = 100  # those of about seven scenarios
 
 
 class Packed(Module):
@@ -112,7 +116,26 @@ class Program(Generic[Arguments, Result]):
             return self.function(*unpack(arguments), **keywords)
 
         keep_programs()
+        with _noting:
+            _used.add(self)
         return jax.jit(traced, **self._options)
+
+
+_used: WeakSet[Program[..., Any]] = WeakSet()
+_noting = Lock()
+
+
+def unload_if_many() -> None:
+    """Between jobs, drop our compiled programs once they are many. The disk still has them.
+
+    Each maps hundreds of regions of memory, and XLA aborts when Linux allows a process no more.
+    """
+    with _noting:
+        programs = [*_used]
+    if sum(each._cache_size() for each in programs) > MOST_PROGRAMS:
+        for each in programs:
+            each._jitted.clear_cache()
+        gc.collect()
 
 
 def compiled(*fixed: str) -> Callable[[Callable[Arguments, Result]], Program[Arguments, Result]]:
