@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from animat.errors import FieldError, require_known
-from animat.parts import Count, Name, Names, Part, as_list
+from animat.parts import Count, Name, Names, Part
 from animat.studies.charts import Chart
 from animat.studies.claims import Claim
 from animat.studies.formulas import Formula
@@ -32,7 +32,7 @@ def _counted(seeds: Any) -> Any:
 
 
 def _as_table(names: Any) -> Any:
-    names = as_list(names)
+    names = [names] if isinstance(names, str) else names
     return {str(name): {} for name in _distinct(names)} if isinstance(names, list) else names
 
 
