@@ -39,6 +39,16 @@ def test_reward_is_held_against_any_step_and_a_gain_against_the_same_act():
     assert_allclose(Expectation(usual, None).shortfall(layout, track, reward), [1, 0.5], rtol=1e-6)
 
 
+def test_what_is_expected_of_a_food_goes_by_its_name():
+    def layout(*foods):
+        species = {"rat": {"needs": {"energy": {}}, "actions": ["eat"]}}
+        return animat.load({"food": {name: {} for name in foods}, "species": species}).layout()
+
+    at_home = Expectation(np.array([[7, 7, 7], [-1, 2, 3]]), None)
+    carried = at_home.carried(layout("a", "b"), layout("b", "new", "a"))
+    assert carried.usual.tolist() == [[7, 7, 7, 7], [-1, 3, 0, 2]]
+
+
 @pytest.mark.parametrize("brain", [MLP(), LSTM(width=4), Table()])
 def test_doubt_turns_down_the_outputs_in_proportion(brain):
     rng = np.random.default_rng(0)

@@ -99,7 +99,8 @@ class Evaluation:
             return Expectation.naive(self.scenario.layout())
         scenario = home.scenario.replace(focal=focal)
         tracks = (each.tracks[focal] for each in home.rollouts(ORDINARY, 0))
-        return Expectation.of(scenario.layout(), scenario.objectives()[focal], tracks)
+        at_home = Expectation.of(scenario.layout(), scenario.objectives()[focal], tracks)
+        return at_home.carried(scenario.layout(), self.scenario.layout())
 
     def seeds(self, first: int) -> Any:
         """Those of a batch of worlds, which are numbered as in `lives.csv`."""

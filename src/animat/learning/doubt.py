@@ -65,6 +65,16 @@ class Expectation(NamedTuple):
             later += objective.discount * np.nan_to_num(earlier)
         return cls(usual, np.fmax(np.nanmax(disappointment, axis=(1, 2)), LEAST_TOLERANCE))
 
+    def carried(self, home: Layout, layout: Layout) -> "Expectation":
+        """For a world whose foods may be others than at `home`. It expects no gain of a new one."""
+        choices, known = len(home.choices), list(home.ecosystem.food)
+        usual = self.naive(layout).usual
+        usual[0], usual[:, :choices] = self.usual[0, 0], self.usual[:, :choices]
+        for act, food in enumerate(layout.ecosystem.food, start=choices):
+            if food in known:
+                usual[:, act] = self.usual[:, choices + known.index(food)]
+        return self._replace(usual=usual)
+
     def shortfall(self, layout: Layout, track: Track, reward: Array) -> Array:
         """By how much each yield of a track fell short."""
         act, yields = _outcomes(layout, track, reward)
